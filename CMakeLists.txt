@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.21)
+project(vaolab VERSION 0.1.0 LANGUAGES C DESCRIPTION "A live lab for vertex data, scripted in Lua")
+
+option(VAOLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VAOLAB_WERROR "Treat compiler warnings as errors" OFF)
+option(VAOLAB_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Lua aligns userdata to 8 bytes only, which crashes cglm's aligned types.
+add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED VAOLAB_VERSION="${PROJECT_VERSION}")
+add_compile_options(-fno-math-errno "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+if(VAOLAB_SANITIZE)
+  add_compile_definitions(VAOLAB_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined,float-cast-overflow)
+endif()
+set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  $<$<BOOL:${VAOLAB_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+foreach(package IN ITEMS cglm egl glfw3 jansson libpng libxxhash lua5.4 stb)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+
+# The loader knows 3.3 core and these extensions only, so a call to anything newer does not compile.
+find_program(GLAD_PROGRAM glad REQUIRED)
+set(glad_folder "${PROJECT_BINARY_DIR}/glad")
+add_custom_command(OUTPUT "${glad_folder}/src/gl.c" "${glad_folder}/include/glad/gl.h"
+  COMMAND "${GLAD_PROGRAM}" --quiet --reproducible --api gl:core=3.3 --extensions GL_ARB_robustness
+    --out-path "${glad_folder}" c
+  VERBATIM)
+add_library(glad STATIC "${glad_folder}/src/gl.c")
+target_include_directories(glad SYSTEM PUBLIC "${glad_folder}/include")
+
+include(cmake/Embed.cmake)
+file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS lua/* assets/shaders/*)
+list(TRANSFORM embedded REPLACE "^.+$" "\\0=${PROJECT_SOURCE_DIR}/\\0")
+embed_files("${PROJECT_BINARY_DIR}/embedded.c" ${embedded})
+
+# Each folder of src/ is a library that sees those before it. Libraries in PRIVATE are for that folder alone.
+set(previous_layer "")
+macro(add_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.c")
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC src)
+  target_compile_options(${name} PRIVATE ${warnings})
+  target_link_libraries(${name} PUBLIC ${previous_layer} ${ARGN})
+  set(previous_layer ${name})
+endmacro()
+
+add_layer(base PkgConfig::jansson m)
+target_sources(base PRIVATE "${PROJECT_BINARY_DIR}/embedded.c")
+add_layer(data PRIVATE PkgConfig::libpng PkgConfig::stb "${MESHOPTIMIZER_LIBRARY}")
+
+if(VAOLAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,48 @@
+#include "base/memory.h"
+
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t live_bytes;
+static long successes_left = -1;
+
+static bool permitted(size_t count, size_t size) {
+    if (successes_left >= 0 && successes_left-- == 0) return false;
+    size_t bytes;
+    return !__builtin_mul_overflow(count, size, &bytes) && bytes <= PTRDIFF_MAX;
+}
+
+static void *counted(void *block, size_t old_bytes, size_t count, size_t size, Error *error) {
+    if (block) live_bytes += malloc_usable_size(block) - old_bytes;
+    else error_set(error, "out-of-memory", "out of memory for %.0f bytes.", (double)count * (double)size);
+    return block;
+}
+
+void *memory_allocate(size_t count, size_t size, Error *error) {
+    void *block = permitted(count, size) ? calloc(MAX(count * size, 1), 1) : NULL;
+    return counted(block, 0, count, size, error);
+}
+
+void *memory_resize(void *block, size_t count, size_t size, Error *error) {
+    size_t old_bytes = malloc_usable_size(block);
+    void *resized = permitted(count, size) ? realloc(block, MAX(count * size, 1)) : NULL;
+    return counted(resized, old_bytes, count, size, error);
+}
+
+void *memory_copy(const void *bytes, size_t size, Error *error) {
+    void *copy = memory_resize(NULL, size, 1, error);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *memory_copy_string(const char *string, Error *error) { return memory_copy(string, strlen(string) + 1, error); }
+
+void memory_free(void *block) {
+    live_bytes -= malloc_usable_size(block);
+    free(block);
+}
+
+size_t memory_live_bytes(void) { return live_bytes; }
+
+void memory_fail_after(long successes) { successes_left = successes; }

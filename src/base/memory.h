@@ -1,0 +1,26 @@
+/* The core's allocator: it checks sizes, reports failure as an Error, counts live bytes and can be made to fail. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* `count` zeroed items. A count of 0 still gives a block. */
+void *memory_allocate(size_t count, size_t size, Error *error);
+
+/* Like realloc: new bytes are not zeroed, and `block` (which may be NULL) is untouched on failure. */
+void *memory_resize(void *block, size_t count, size_t size, Error *error);
+
+void *memory_copy(const void *bytes, size_t size, Error *error);
+char *memory_copy_string(const char *string, Error *error);
+void memory_free(void *block);
+
+/* Bytes allocated here and not yet freed. */
+size_t memory_live_bytes(void);
+
+/* For tests: lets `successes` allocations through, then fails one. A negative number cancels. */
+void memory_fail_after(long successes);

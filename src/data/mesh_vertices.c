@@ -1,0 +1,100 @@
+/* Reading a mesh's values, and packing them into a new one. */
+#include "data/mesh.h"
+
+#include <math.h>
+
+#include "data/pack.h"
+
+static size_t index_of(const Mesh *mesh, const Attribute *attribute) {
+    return (size_t)(attribute - mesh->layout->attributes);
+}
+
+uint8_t *mesh_bytes_at(const Mesh *mesh, const Attribute *attribute, size_t vertex) {
+    return mesh->streams[attribute->stream]->bytes + vertex * mesh->layout->strides[attribute->stream] +
+           attribute->offset;
+}
+
+const Decode *mesh_decode(const Mesh *mesh, const Attribute *attribute) {
+    return &mesh->decodes[index_of(mesh, attribute)];
+}
+
+void mesh_read(const Mesh *mesh, const Attribute *attribute, size_t first, size_t count, double *values, size_t width) {
+    if (!count) return;
+    format_unpack(attribute->format, mesh_bytes_at(mesh, attribute, first), mesh->layout->strides[attribute->stream],
+                  count, values, width);
+    encoding_decode(attribute, mesh_decode(mesh, attribute), values, width, count);
+    for (size_t missing = attribute_values(attribute); missing < width; missing++)
+        for (size_t i = 0; i < count; i++) values[i * width + missing] = missing == 3;
+}
+
+void mesh_range(const Mesh *mesh, const Attribute *attribute, double lowest[4], double highest[4]) {
+    double values[MESH_CHUNK * FORMAT_MAX_VALUES];
+    double low[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, high[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    size_t width = MAX(attribute_values(attribute), 4);
+    for (size_t first = 0; first < mesh->vertex_count; first += MESH_CHUNK) {
+        size_t count = MIN(mesh->vertex_count - first, MESH_CHUNK);
+        mesh_read(mesh, attribute, first, count, values, width);
+        for (const double *row = values; row < values + count * width; row += width)
+            for (int i = 0; i < 4; i++) low[i] = MIN(row[i], low[i]), high[i] = MAX(row[i], high[i]);
+    }
+    for (int i = 0; i < 4; i++) lowest[i] = low[i], highest[i] = high[i];
+}
+
+bool mesh_write(Mesh *mesh, const Attribute *attribute, size_t first, size_t count, double *values, size_t stride,
+                Error *error) {
+    if (!count) return true;
+    encoding_encode(attribute, mesh_decode(mesh, attribute), values, stride, count);
+    size_t refused = format_pack(attribute->format, values, stride, count, mesh_bytes_at(mesh, attribute, first),
+                                 mesh->layout->strides[attribute->stream], attribute->clamp);
+    if (refused == SIZE_MAX) return true;
+    format_explain_refusal(attribute->format, values[refused], error);
+    error_prefix(error, "attribute \"%s\", vertex %zu: ", attribute->name, first + refused / stride);
+    return false;
+}
+
+/* Chunk by chunk over all attributes, so that each interleaved vertex passes through the cache once. */
+static bool convert(Mesh *mesh, const Mesh *original, const Attribute *const *from, Error *error) {
+    double values[MESH_CHUNK * FORMAT_MAX_VALUES];
+    for (size_t first = 0; first < mesh->vertex_count; first += MESH_CHUNK) {
+        size_t count = MIN(mesh->vertex_count - first, MESH_CHUNK);
+        for (size_t i = 0; i < mesh->layout->attribute_count; i++) {
+            const Attribute *to = &mesh->layout->attributes[i];
+            size_t width = MAX(attribute_values(from[i]), attribute_values(to));
+            mesh_read(original, from[i], first, count, values, width);
+            if (!mesh_write(mesh, to, first, count, values, width, error)) return false;
+        }
+    }
+    return true;
+}
+
+/* A mesh that shares the vertices as they are now, and nothing else. */
+static Mesh *snapshot(const Mesh *mesh, Error *error) {
+    Mesh *copy = mesh_clone(mesh, error);
+    if (!copy) return NULL;
+    object_assign(&copy->indices, NULL);
+    copy->index_count = copy->vertices_needed = 0;
+    return copy;
+}
+
+Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
+    if (layout == mesh->layout) return mesh_clone(mesh, error);
+    const Mesh *original = mesh_original(mesh);
+    const Attribute *from[LAYOUT_MAX_ATTRIBUTES] = {0};
+    for (size_t i = 0; i < layout->attribute_count; i++) {
+        from[i] = layout_require(original->layout, layout->attributes[i].name, error);
+        if (!from[i]) return NULL;
+    }
+    Mesh *packed = mesh_create(layout, mesh->vertex_count, error);
+    if (!packed) return NULL;
+    for (size_t i = 0; i < layout->attribute_count; i++) {
+        if (layout->attributes[i].encoding != ENCODING_BOUNDS) continue;
+        double lowest[4], highest[4];
+        mesh_range(original, from[i], lowest, highest);
+        packed->decodes[i] = encoding_fit_bounds(layout->attributes[i].format, lowest, highest);
+    }
+    mesh_copy_topology(packed, mesh);
+    packed->source = snapshot(original, error);
+    if (packed->source && convert(packed, original, from, error)) return packed;
+    object_release(packed);
+    return NULL;
+}
