@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static size_t live_bytes;
 static long successes_left = -1;
@@ -14,7 +16,17 @@ static bool permitted(size_t count, size_t size) {
     return !__builtin_mul_overflow(count, size, &bytes) && bytes <= PTRDIFF_MAX;
 }
 
+/* Filling a large fresh block is mostly page faults, and huge pages take 512 times fewer. The advice covers the whole
+ * mapping, since realloc cannot remap one that was split. */
+static void advise_huge_pages(void *block) {
+    size_t size = malloc_usable_size(block);
+    if (size < (size_t)4 << 20) return;
+    size_t lead = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
+}
+
 static void *counted(void *block, size_t old_bytes, size_t count, size_t size, Error *error) {
+    advise_huge_pages(block);
     if (block) live_bytes += malloc_usable_size(block) - old_bytes;
     else error_set(error, "out-of-memory", "out of memory for %.0f bytes.", (double)count * (double)size);
     return block;

@@ -107,6 +107,9 @@ bool mesh_write(Mesh *mesh, const Attribute *attribute, size_t first, size_t cou
  * To make a mesh in any layout, fill one in its layout_lossless and repack that. */
 Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error);
 
+/* A new mesh with the same layout, name and mode, whose vertex i is vertex `order[i]`. It has no indices or source. */
+Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *error);
+
 /* ---- mesh_edit.c ---- */
 
 /* New vertices are zero. Fails if an index would be left past the end. */
@@ -124,6 +127,9 @@ bool mesh_set_index_buffer(Mesh *mesh, Buffer *indices, IndexType type, Error *e
 
 /* Checks and packs a list. INDEX_AUTOMATIC takes 16 bits where they do. */
 bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, size_t count, IndexType type, Error *error);
+
+/* Like mesh_set_indices with INDEX_AUTOMATIC, but takes over a block from memory_allocate, even on failure. */
+bool mesh_adopt_indices(Mesh *mesh, uint32_t *indices, size_t count, Error *error);
 
 /* Indices, or vertices if it has none: what a draw range counts. */
 size_t mesh_element_count(const Mesh *mesh);

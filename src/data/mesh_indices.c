@@ -145,6 +145,15 @@ bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, size_t count, IndexTy
     return true;
 }
 
+bool mesh_adopt_indices(Mesh *mesh, uint32_t *indices, size_t count, Error *error) {
+    Buffer *buffer = buffer_adopt(indices, count * sizeof *indices, error);
+    bool set = buffer && (mesh->vertex_count > (size_t)UINT16_MAX + 1
+                              ? mesh_set_index_buffer(mesh, buffer, INDEX_UINT32, error)
+                              : mesh_set_indices(mesh, indices, count, INDEX_AUTOMATIC, error));
+    object_release(buffer);
+    return set;
+}
+
 size_t mesh_element_count(const Mesh *mesh) { return mesh->indices ? mesh->index_count : mesh->vertex_count; }
 
 uint32_t mesh_element(const Mesh *mesh, size_t position) { return element_at(elements_of(mesh), position); }

@@ -2,6 +2,7 @@
 #include "data/mesh.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "data/pack.h"
 
@@ -97,4 +98,20 @@ Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
     if (packed->source && convert(packed, original, from, error)) return packed;
     object_release(packed);
     return NULL;
+}
+
+Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *error) {
+    Mesh *gathered = mesh_create(mesh->layout, count, error);
+    if (!gathered) return NULL;
+    for (size_t stream = 0; stream < mesh->layout->stream_count; stream++) {
+        size_t stride = mesh->layout->strides[stream];
+        uint8_t *out = gathered->streams[stream]->bytes;
+        for (size_t i = 0; i < count; i++)
+            memcpy(out + i * stride, mesh->streams[stream]->bytes + order[i] * stride, stride);
+    }
+    memcpy(gathered->decodes, mesh->decodes, mesh->layout->attribute_count * sizeof(Decode));
+    mesh_copy_topology(gathered, mesh);
+    object_assign(&gathered->indices, NULL);
+    gathered->index_count = gathered->vertices_needed = 0;
+    return gathered;
 }
