@@ -60,6 +60,16 @@ endmacro()
 add_layer(base PkgConfig::jansson m)
 target_sources(base PRIVATE "${PROJECT_BINARY_DIR}/embedded.c")
 add_layer(data PRIVATE PkgConfig::libpng PkgConfig::stb "${MESHOPTIMIZER_LIBRARY}")
+add_layer(import PRIVATE PkgConfig::cglm "${MESHOPTIMIZER_LIBRARY}")
+
+# Only this child process links assimp, so that vaolab starts without loading it and outlives its crashes.
+find_library(ASSIMP_LIBRARY assimp REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS src/import/assimp/*.c)
+add_executable(vaolab-assimp ${sources} src/import/uri.c)
+target_compile_options(vaolab-assimp PRIVATE ${warnings})
+target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm "${ASSIMP_LIBRARY}" "${MESHOPTIMIZER_LIBRARY}")
+add_dependencies(import vaolab-assimp)
+install(TARGETS vaolab-assimp DESTINATION libexec/vaolab)
 
 if(VAOLAB_TESTS)
   enable_testing()

@@ -3,6 +3,9 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 # Mesa's shader cache would hide a warning on the second compile.
 set(test_environment MESA_SHADER_CACHE_DISABLE=true "VAOLAB_SOURCE=${PROJECT_SOURCE_DIR}")
 
+# The importer looks for its child process beside the running program.
+file(CREATE_LINK ../vaolab-assimp "${CMAKE_CURRENT_BINARY_DIR}/vaolab-assimp" SYMBOLIC)
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name "${source}" NAME_WE)

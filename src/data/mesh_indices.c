@@ -81,7 +81,7 @@ static bool fail_past_the_end(const Mesh *mesh, Elements elements, Error *error)
         return FAIL(error, "index-range", "index %u (entry %zu) has no vertex: the mesh is empty.", index, position);
     error_set(error, "index-range", "index %u (entry %zu) is past the last vertex, %zu. Indices start at 0.", index,
               position, mesh->vertex_count - 1);
-    if (!elements.restart && (index == UINT16_MAX || index == largest_of(elements.type)))
+    if (!mesh->imported && !elements.restart && (index == UINT16_MAX || index == largest_of(elements.type)))
         error_append(error, " If it marks a restart, set restart = true.");
     return false;
 }

@@ -44,4 +44,5 @@ typedef struct {
     ARRAY(ModelNode) nodes;
     size_t triangles, lines, points; /* over every node */
     Box box;                         /* in world space, around the vertices that primitives use */
+    bool srgb_colors;                /* "color" attributes are sRGB, as is usual outside glTF, and not linear */
 } Model;

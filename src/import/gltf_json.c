@@ -1,0 +1,67 @@
+/* Checked access to the JSON of a glTF file. */
+#include <float.h>
+#include <math.h>
+
+#include "import/gltf.h"
+
+static bool read_size(const json_t *value, size_t *size) {
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < 0 || number > 0x1p40 || number != floor(number)) return false;
+    *size = (size_t)number;
+    return true;
+}
+
+size_t gltf_count(const Gltf *gltf, const char *list) { return json_array_size(json_object_get(gltf->root, list)); }
+
+const json_t *gltf_item(const Gltf *gltf, const char *list, const json_t *reference, size_t *index, Error *error) {
+    size_t position, count = gltf_count(gltf, list);
+    if (!read_size(reference, &position)) {
+        error_set(error, "model-invalid", "an index into \"%s\" is %s.", list,
+                  reference ? "not a whole number from 0" : "missing");
+        return NULL;
+    }
+    const json_t *item = json_array_get(json_object_get(gltf->root, list), position);
+    if (index) *index = position;
+    if (json_is_object(item)) return item;
+    if (item) error_set(error, "model-invalid", "%s[%zu] is not a JSON object.", list, position);
+    else error_set(error, "model-invalid", "%s[%zu] does not exist: the file has %zu.", list, position, count);
+    return NULL;
+}
+
+bool gltf_size(const json_t *object, const char *key, size_t fallback, size_t *size, Error *error) {
+    const json_t *value = json_object_get(object, key);
+    *size = fallback;
+    if (!value) return fallback != GLTF_REQUIRED || FAIL(error, "model-invalid", "\"%s\" is missing.", key);
+    return read_size(value, size) || FAIL(error, "model-invalid", "\"%s\" is not a whole number from 0 to 2^40.", key);
+}
+
+bool gltf_numbers(const json_t *object, const char *key, float *numbers, size_t count, Error *error) {
+    const json_t *value = json_object_get(object, key);
+    for (size_t i = 0; value && i < count; i++) {
+        const json_t *item = count == 1 ? value : json_array_size(value) == count ? json_array_get(value, i) : NULL;
+        if (!json_is_number(item) || fabs(json_number_value(item)) > FLT_MAX)
+            return FAIL(error, "model-invalid", "\"%s\" must be %zu number%s within the range of a float.", key, count,
+                        plural(count));
+        numbers[i] = (float)json_number_value(item);
+    }
+    return true;
+}
+
+bool gltf_check_list(const json_t *object, const char *key, Error *error) {
+    const json_t *value = json_object_get(object, key);
+    return !value || json_is_array(value) || FAIL(error, "model-invalid", "\"%s\" is not a list.", key);
+}
+
+const char *gltf_string(const json_t *object, const char *key) {
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
+const json_t *gltf_extension(const json_t *object, const char *name) {
+    return json_object_get(json_object_get(object, "extensions"), name);
+}
+
+bool gltf_blame(const char *list, size_t index, Error *error) {
+    error_prefix(error, "%s[%zu]: ", list, index);
+    return false;
+}
