@@ -71,6 +71,10 @@ target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm "${ASSIMP_LIBRA
 add_dependencies(import vaolab-assimp)
 install(TARGETS vaolab-assimp DESTINATION libexec/vaolab)
 
+add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)
+add_layer(gpu PRIVATE glad)
+add_layer(scene)
+
 if(VAOLAB_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,11 +2,15 @@
 
 #include <time.h>
 
-double clock_now(void) {
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+double clock_now(void) { return seconds_on(CLOCK_MONOTONIC); }
+
+double clock_thread_seconds(void) { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
 double clock_ms_since(double start) { return (clock_now() - start) * 1000; }
 

@@ -74,6 +74,10 @@ bool file_set_changed(const FileSet *set) {
     return false;
 }
 
+void file_set_restamp(FileSet *set) {
+    ARRAY_EACH (file, &set->files) (*file)->stamp = file_stamp((*file)->path);
+}
+
 void file_set_free(FileSet *set) {
     while (set->files.count) drop(set, set->files.count - 1);
     array_free(&set->files);

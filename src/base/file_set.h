@@ -35,4 +35,7 @@ void file_set_remove(FileSet *set, const char *path);
 /* Whether any file differs from its stamp now. */
 bool file_set_changed(const FileSet *set);
 
+/* Takes every file as it is now for unchanged. */
+void file_set_restamp(FileSet *set);
+
 void file_set_free(FileSet *set);

@@ -21,6 +21,7 @@ void object_release(const void *object) {
     if (!self || --self->references) return;
     if (self->destroy) self->destroy(self);
     object_release(self->cache);
+    object_release(self->cache_entry);
     memory_free(self);
 }
 

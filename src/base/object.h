@@ -11,6 +11,7 @@ typedef struct Object {
     uint64_t serial;             /* the identity: never reused, unlike an address or a GL name */
     void (*destroy)(void *self); /* frees what the object holds, not the object; may be NULL */
     void *cache;                 /* an Object that a higher layer derived from this one; released with it */
+    void *cache_entry;           /* see asset_cache.h */
 } Object;
 
 /* A zeroed object of `size` bytes with one reference. */

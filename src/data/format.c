@@ -78,6 +78,11 @@ const Format *format_of(Storage storage, Reading reading, size_t values) {
 
 const Format *format_float32(size_t values) { return format_of(STORAGE_FLOAT32, READ_FLOAT, values); }
 
+const Format *format_of_base(BaseType base, size_t values) {
+    if (base == BASE_FLOAT) return format_float32(values);
+    return format_of(base == BASE_INT ? STORAGE_SINT32 : STORAGE_UINT32, READ_INTEGER, values);
+}
+
 BaseType format_base_type(const Format *format) {
     if (format->reading != READ_INTEGER) return BASE_FLOAT;
     return format_storage(format)->lowest < 0 ? BASE_INT : BASE_UINT;

@@ -60,6 +60,9 @@ const Format *format_of(Storage storage, Reading reading, size_t values);
 /* float32 with as many values as given: 1 to 4, 9 or 16. */
 const Format *format_float32(size_t values);
 
+/* The 32-bit format that gives `values` numbers of this type. */
+const Format *format_of_base(BaseType base, size_t values);
+
 BaseType format_base_type(const Format *format);
 
 /* The range of values that the format can hold. */

@@ -9,6 +9,7 @@ static void destroy(void *self) {
     object_release(mesh->layout);
     object_release(mesh->indices);
     object_release(mesh->source);
+    object_release(mesh->model);
 }
 
 bool mesh_check_vertex_count(size_t vertex_count, Error *error) {
@@ -72,6 +73,7 @@ void mesh_copy_topology(Mesh *mesh, const Mesh *other) {
     mesh->restart = other->restart;
     mesh->usage = other->usage;
     mesh->imported = other->imported;
+    object_assign(&mesh->model, other->model);
 }
 
 Mesh *mesh_clone(const Mesh *mesh, Error *error) {

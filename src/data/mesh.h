@@ -52,6 +52,7 @@ typedef struct Mesh {
     Usage usage;
     bool imported;       /* from a model file: normals and tangents are generated if a shader asks for them */
     struct Mesh *source; /* the same vertices at full precision, with no indices; NULL if packing lost nothing */
+    void *model;         /* the Model that it came from, if a script took it from one; keeps that in the asset cache */
     uint64_t revision;   /* of the last change */
 
     Box box; /* see mesh_box */
@@ -142,6 +143,8 @@ bool mesh_check_range(const Mesh *mesh, size_t first, size_t count, Error *error
 
 /* The points, lines or triangles in a valid range. */
 size_t mesh_primitive_count(const Mesh *mesh, size_t first, size_t count);
+
+uint32_t index_type_largest(IndexType type);
 
 /* 1, 2 or 3. */
 size_t mode_corners(Mode mode);

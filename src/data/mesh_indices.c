@@ -8,7 +8,7 @@ const char *const mode_names[] = {"points",    "lines",          "line_loop",   
                                   "triangles", "triangle_strip", "triangle_fan", NULL};
 const char *const index_type_names[] = {"uint8", "uint16", "uint32", NULL};
 
-static uint32_t largest_of(IndexType type) { return UINT32_MAX >> (32 - (8 << type)); }
+uint32_t index_type_largest(IndexType type) { return UINT32_MAX >> (32 - (8 << type)); }
 
 size_t mode_corners(Mode mode) { return mode == MODE_POINTS ? 1 : mode < MODE_TRIANGLES ? 2 : 3; }
 
@@ -30,7 +30,7 @@ static inline uint32_t element_at(Elements elements, size_t position) {
     uint32_t index = elements.type == INDEX_UINT8    ? ((const uint8_t *)elements.bytes)[position]
                      : elements.type == INDEX_UINT16 ? ((const uint16_t *)elements.bytes)[position]
                                                      : ((const uint32_t *)elements.bytes)[position];
-    return elements.restart && index == largest_of(elements.type) ? MESH_RESTART : index;
+    return elements.restart && index == index_type_largest(elements.type) ? MESH_RESTART : index;
 }
 
 /* The end of the run of elements that begins at `start`. */
@@ -81,7 +81,7 @@ static bool fail_past_the_end(const Mesh *mesh, Elements elements, Error *error)
         return FAIL(error, "index-range", "index %u (entry %zu) has no vertex: the mesh is empty.", index, position);
     error_set(error, "index-range", "index %u (entry %zu) is past the last vertex, %zu. Indices start at 0.", index,
               position, mesh->vertex_count - 1);
-    if (!mesh->imported && !elements.restart && (index == UINT16_MAX || index == largest_of(elements.type)))
+    if (!mesh->imported && !elements.restart && (index == UINT16_MAX || index == index_type_largest(elements.type)))
         error_append(error, " If it marks a restart, set restart = true.");
     return false;
 }
@@ -129,11 +129,11 @@ bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, size_t count, IndexTy
     /* With restart on, the type's largest number is the marker and cannot be a vertex. */
     size_t top = needed ? needed - 1 + mesh->restart : 0;
     if (type == INDEX_AUTOMATIC) type = top <= UINT16_MAX ? INDEX_UINT16 : INDEX_UINT32;
-    if (top > largest_of(type))
+    if (top > index_type_largest(type))
         return FAIL(error, "index-type",
                     "index %zu is too large for index_type \"%s\", which reaches %u%s. Use a wider type, or leave "
                     "index_type out.",
-                    needed - 1, index_type_names[type], largest_of(type) - mesh->restart,
+                    needed - 1, index_type_names[type], index_type_largest(type) - mesh->restart,
                     mesh->restart ? " with restart on" : "");
     if (!make_index_room(mesh, count << type, error)) return false;
     void *out = mesh->indices->bytes;

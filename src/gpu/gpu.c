@@ -1,0 +1,120 @@
+#include "gpu/gpu.h"
+
+#include <glad/gl.h>
+#include <stdio.h>
+
+#include "base/array.h"
+#include "base/text.h"
+#include "gpu/state.h"
+
+static GpuInfo info;
+static ARRAY(GpuName) dropped;
+static bool reset_faked;
+static GLuint timer;
+
+const GpuInfo *gpu_info(void) { return &info; }
+
+static size_t integer(GLenum what) {
+    GLint value = 0;
+    glGetIntegerv(what, &value);
+    return (size_t)value;
+}
+
+bool gpu_start(const Surface *surface, Error *error) {
+    info = (GpuInfo){.epoch = info.epoch + 1, .vaos_built = info.vaos_built, .uploaded_bytes = info.uploaded_bytes};
+    array_free(&dropped);
+    reset_faked = false;
+    timer = 0;
+    if (!gladLoadGL(surface->calls->load))
+        return FAIL(error, "no-gl", "the driver's OpenGL functions cannot be loaded.");
+    STRING_COPY(info.version, (const char *)glGetString(GL_VERSION));
+    STRING_COPY(info.renderer, (const char *)glGetString(GL_RENDERER));
+    if (!GLAD_GL_VERSION_3_3 || !(integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT))
+        return FAIL(error, "no-gl",
+                    "vaolab needs OpenGL 3.3 or later in the core profile, but found \"%s\" on %s. Update the driver.",
+                    info.version, info.renderer);
+    info.attribute_slots = integer(GL_MAX_VERTEX_ATTRIBS);
+    info.texture_units = MIN(integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), STATE_TEXTURE_UNITS);
+    info.texture_side = MIN(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE));
+    info.samples = integer(GL_MAX_SAMPLES);
+    state_start();
+    return true;
+}
+
+bool gpu_was_reset(void) {
+    return reset_faked || (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+}
+
+void gpu_fake_reset(void) { reset_faked = true; }
+
+void gpu_collect(void) {
+    if (!dropped.count) return;
+    ARRAY_EACH (name, &dropped) {
+        switch (name->kind) {
+        case GPU_BUFFER: glDeleteBuffers(1, &name->id); break;
+        case GPU_VAO: glDeleteVertexArrays(1, &name->id); break;
+        case GPU_PROGRAM: glDeleteProgram(name->id); break;
+        case GPU_TEXTURE: glDeleteTextures(1, &name->id); break;
+        case GPU_FRAMEBUFFER: glDeleteFramebuffers(1, &name->id); break;
+        default: glDeleteRenderbuffers(1, &name->id); break;
+        }
+        info.live[name->kind]--;
+        info.bytes -= name->bytes;
+    }
+    array_free(&dropped);
+    /* GL will hand these names out again. */
+    state_forget_bindings();
+}
+
+bool gpu_check(const char *doing, Error *error) {
+    GLenum code = glGetError();
+    if (code == GL_NO_ERROR) return true;
+    /* A lost context may never stop raising errors, so the draining has an end. */
+    for (int i = 0; i < 16 && glGetError() != GL_NO_ERROR;) i++;
+    if (code == GL_OUT_OF_MEMORY) return FAIL(error, "out-of-memory", "the GPU ran out of memory while %s.", doing);
+    return FAIL(error, "gl-error", "GL raised error 0x%04X while %s. This is a fault in vaolab or the driver.", code,
+                doing);
+}
+
+void gpu_timer_start(void) {
+    if (!timer) glGenQueries(1, &timer);
+    glBeginQuery(GL_TIME_ELAPSED, timer);
+}
+
+double gpu_timer_finish(void) {
+    GLuint64 nanoseconds = 0;
+    glEndQuery(GL_TIME_ELAPSED);
+    glGetQueryObjectui64v(timer, GL_QUERY_RESULT, &nanoseconds);
+    return (double)nanoseconds * 1e-6;
+}
+
+bool gpu_name_is_live(const GpuName *name) { return name->id && name->epoch == info.epoch; }
+
+void gpu_name_create(GpuName *name, GpuKind kind) {
+    gpu_name_drop(name);
+    *name = (GpuName){.epoch = info.epoch, .kind = kind};
+    switch (kind) {
+    case GPU_BUFFER: glGenBuffers(1, &name->id); break;
+    case GPU_VAO: glGenVertexArrays(1, &name->id), info.vaos_built++; break;
+    case GPU_PROGRAM: name->id = glCreateProgram(); break;
+    case GPU_TEXTURE: glGenTextures(1, &name->id); break;
+    case GPU_FRAMEBUFFER: glGenFramebuffers(1, &name->id); break;
+    default: glGenRenderbuffers(1, &name->id); break;
+    }
+    info.live[kind]++;
+}
+
+void gpu_name_set_bytes(GpuName *name, size_t bytes) {
+    info.bytes += bytes - name->bytes;
+    name->bytes = bytes;
+}
+
+void gpu_name_drop(GpuName *name) {
+    /* A new context reuses the old one's numbers, so deleting a stale name would hit a live object.
+     * If the queue cannot grow, the object lasts as long as the context. */
+    Error ignored;
+    if (gpu_name_is_live(name)) (void)array_push(&dropped, *name, &ignored);
+    *name = (GpuName){0};
+}
+
+void gpu_count_upload(size_t bytes) { info.uploaded_bytes += bytes; }
