@@ -171,6 +171,7 @@ int main(int argument_count, char **arguments) {
     event_listen(&printer);
     output.root = json_pack("{s:{s:s}}", "asset", "version", "2.0");
     output.images_by_path = json_object();
+    convert_tidy_input(arguments[1]);
     output.scene = read_scene(arguments[1]);
     convert_scene(&output);
     event_emit("scene", "{s:O}", "gltf", output.root);
