@@ -21,6 +21,9 @@ int file_open(const char *path, FileSet *reads, size_t *size, Error *error);
 
 bool file_exists(const char *path);
 
+/* Whether the file exists with its path in any letter case, as on Windows and macOS. Corrects `path` to that case. */
+bool file_match_case(char *path);
+
 /* Calls `write` with a stream, and puts what it wrote at `path` in one step. On any failure the old file stays.
  * Missing folders are made. `write` may leave stream errors for this function to find. */
 bool file_write_with(const char *path, bool (*write)(FILE *stream, const void *context, Error *error),

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,10 +23,36 @@ bool file_exists(const char *path) {
     return path_is_builtin(path) ? find_embedded(path) != NULL : stat(path, &status) == 0;
 }
 
-static void suggest_neighbour(const char *path, Error *error) {
+static DIR *open_folder_of(const char *path) {
     char folder_path[PATH_SIZE];
-    Error ignored;
-    DIR *folder = path_resolve(folder_path, path, ".", &ignored) ? opendir(folder_path) : NULL;
+    return path_resolve(folder_path, path, ".", &(Error){0}) ? opendir(folder_path) : NULL;
+}
+
+static bool match_last_part(char *path) {
+    if (file_exists(path)) return true;
+    DIR *folder = open_folder_of(path);
+    if (!folder) return false;
+    char *name = path + (path_name(path) - path);
+    const struct dirent *entry = readdir(folder);
+    while (entry && strcasecmp(entry->d_name, name) != 0) entry = readdir(folder);
+    if (entry) string_copy(name, strlen(name) + 1, entry->d_name);
+    closedir(folder);
+    return entry != NULL;
+}
+
+bool file_match_case(char *path) {
+    if (file_exists(path)) return true;
+    bool found = true;
+    for (char *slash = path; found && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        found = match_last_part(path);
+        *slash = '/';
+    }
+    return found && match_last_part(path);
+}
+
+static void suggest_neighbour(const char *path, Error *error) {
+    DIR *folder = open_folder_of(path);
     if (!folder) return;
     Suggestion suggestion = {.word = path_name(path)};
     for (const struct dirent *entry; (entry = readdir(folder));) suggestion_offer(&suggestion, entry->d_name);

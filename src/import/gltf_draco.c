@@ -14,9 +14,13 @@
 
 enum { COLOR_SETS = 8 }; /* assimp's limit */
 
+/* assimp 5.2 loses decoded indices that are asked for as 32 bits, so it gets 16 where they do. */
+enum { SHORT_INDEX_VERTICES = UINT16_MAX + 1 };
+
 typedef struct {
     json_t *primitives, *accessors, *views;
     Text binary;
+    size_t most_vertices;
 } Request;
 
 bool gltf_needs_draco(const Gltf *gltf, const json_t *primitive) {
@@ -70,10 +74,12 @@ static bool add_primitive(Gltf *gltf, const json_t *primitive, Request *request,
         !gltf_accessor(gltf, json_object_get(primitive, "indices"), &indices, error) ||
         !add_view(gltf, json_object_get(draco, "bufferView"), request, error))
         return false;
+    int index_type = attributes.vertex_count > SHORT_INDEX_VERTICES ? GLTF_UINT32 : GLTF_UINT16;
+    request->most_vertices = MAX(request->most_vertices, attributes.vertex_count);
     json_t *accessors = json_object(), *numbers = json_object();
     json_array_append_new(request->primitives,
                           json_pack("{s:o, s:o, s:{s:{s:I, s:o}}}", "attributes", accessors, "indices",
-                                    add_accessor(request, GLTF_UINT32, "SCALAR", indices.count), "extensions", DRACO,
+                                    add_accessor(request, index_type, "SCALAR", indices.count), "extensions", DRACO,
                                     "bufferView", (json_int_t)json_array_size(request->views) - 1, "attributes",
                                     numbers));
     for (size_t i = 0, number; i < attributes.count; i++) {
@@ -125,12 +131,17 @@ static bool write_glb(const Request *request, Text *glb, Error *error) {
 }
 
 static bool decode_all(Gltf *gltf, Error *error) {
-    Request request = {json_array(), json_array(), json_array(), {0}};
+    Request request = {json_array(), json_array(), json_array(), {0}, 0};
     Text glb = {0};
     bool done = add_primitives(gltf, &request, error) && write_glb(&request, &glb, error) &&
                 (gltf->draco = model_create(error)) &&
                 converter_read(gltf->import, "draco.glb", &(Source){.bytes = (uint8_t *)glb.chars, .size = glb.length},
                                converter_limits(glb.length * 16), gltf->draco, error);
+    if (!done && request.most_vertices > SHORT_INDEX_VERTICES && strstr(error->message, "accessor without data"))
+        error_set(error, "model-unsupported",
+                  "a Draco mesh has %zu vertices, and this version of assimp decodes at most %d. Export the file "
+                  "without Draco, or with meshopt compression.",
+                  request.most_vertices, SHORT_INDEX_VERTICES);
     if (done && gltf->draco->parts.count != json_array_size(request.primitives))
         done = FAIL(error, "model-invalid", "some of the Draco data holds no triangles. Export the file again.");
     json_decref(request.primitives);

@@ -8,10 +8,10 @@
 bool import_find_file(Import *import, const char *written, char path[PATH_SIZE], Error *error) {
     char beside[PATH_SIZE];
     if (!path_resolve(path, import->path, written, error) || !file_set_add(import->reads, path, error)) return false;
-    if (file_exists(path)) return true;
+    if (file_match_case(path)) return true;
     if (!path_resolve(beside, import->path, path_name(path), error) || !file_set_add(import->reads, beside, error))
         return false;
-    if (file_exists(beside)) string_copy(path, PATH_SIZE, beside);
+    if (file_match_case(beside)) string_copy(path, PATH_SIZE, beside);
     return true;
 }
 

@@ -73,7 +73,7 @@ bool model_measure(Import *import, Model *model, Error *error);
 /* ---- model_images.c ---- */
 
 /* The path of a file that the model names: as written, or else by its last part alone beside the model, since
- * exporters write the absolute paths of their own machine. */
+ * exporters write the absolute paths of their own machine. Letter case is ignored if need be. */
 bool import_find_file(Import *import, const char *written, char path[PATH_SIZE], Error *error);
 
 Image *import_load_image(Import *import, const char *written, Error *error);

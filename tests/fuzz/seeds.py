@@ -119,6 +119,13 @@ def ply_seeds():
                 )
 
 
+def glsl_seeds():
+    shader = b'// a\r\n#version 330\n#include "a.glsl" /* b\n*/\n#include <vaolab/inputs.glsl>\n#line 9\nint\xc2\xa0c;\n'
+    included = b'#pragma once\n#extension GL_GOOGLE_include_directive : enable\n#include "absent"\n#include "a.glsl"\n'
+    for log in [b"0:5(2): error: a\n0:9(1): preprocessor warning: b", b"0(7) : error C1008: a", b"Log\nERROR: 0:99: a"]:
+        yield b"\0".join([shader, included, log])
+
+
 def layout_seeds():
     yield b"position:float32x3 normal:snorm8x2:octahedral | uv:unorm16x2:clamp:bounds"
     yield b"a:mat3:@16, b:unorm10-10-10-2:@0 c:float64 stride=64 | d:uint8x3 e:ivec2"
@@ -130,8 +137,8 @@ def pack_seeds():
             yield bytes([number, flags]) + struct.pack("<16d", *[0, 1, 0.5, -1 if flags else 1] * 4)
 
 
-for name, seeds in [("gltf", gltf_seeds), ("ply", ply_seeds), ("layout", layout_seeds), ("pack", pack_seeds)]:
-    folder = Path(sys.argv[1], name)
+for seeds in [gltf_seeds, ply_seeds, glsl_seeds, layout_seeds, pack_seeds]:
+    folder = Path(sys.argv[1], seeds.__name__.removesuffix("_seeds"))
     folder.mkdir(parents=True, exist_ok=True)
     for position, seed in enumerate(seeds()):
         (folder / f"seed{position}").write_bytes(seed)

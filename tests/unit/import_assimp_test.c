@@ -52,6 +52,15 @@ static void missing_materials_and_textures_are_warnings(void **state) {
     assert_int_equal(load("lost.obj")->materials.items[0].maps[MAP_BASE_COLOR].texture->height, 2);
 }
 
+static void names_from_windows_match_in_any_letter_case(void **state) {
+    save_picture("Art/Bark.png");
+    save_text("Tree.MTL", "newmtl a\nmap_Kd art\\BARK.PNG\n");
+    const Model *model = load(save_text("tree.obj", "mtllib tree.mtl\n" CORNERS "usemtl a\nf 1 2 3\n"));
+    assert_string_equal(warnings, "");
+    assert_int_equal(model->materials.items[0].maps[MAP_BASE_COLOR].texture->height, 2);
+    assert_true(was_read("tree.obj", "Tree.MTL") && was_read("tree.obj", "Art/Bark.png"));
+}
+
 static void an_obj_reads_the_same_however_it_was_saved(void **state) {
     static const char *const forms[] = {
         "\xEF\xBB\xBF" CORNERS "f 1 2 3",
@@ -197,6 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_obj_is_welded_with_its_material_and_uvs_from_the_top),
         cmocka_unit_test(missing_materials_and_textures_are_warnings),
+        cmocka_unit_test(names_from_windows_match_in_any_letter_case),
         cmocka_unit_test(an_obj_reads_the_same_however_it_was_saved),
         cmocka_unit_test(an_obj_keeps_points_lines_and_concave_faces),
         cmocka_unit_test(damaged_text_names_its_cause),

@@ -41,6 +41,7 @@ static int open_other(const char *model, const char *written, size_t *size) {
     char path[PATH_SIZE];
     Error error;
     if (!path_resolve(path, NULL, written, &error)) return -1;
+    file_match_case(path);
     event_emit("read", "{s:o}", "uri", output_uri(path));
     int descriptor = file_open(path, NULL, size, &error);
     /* assimp tries several spellings of each name. */

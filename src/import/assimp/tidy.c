@@ -13,7 +13,7 @@ typedef struct {
     const char *start, *end;
     char newline;
     FILE *out;
-    bool needed, has_primitives;
+    bool needed, has_numbers, has_primitives;
     size_t line;
 } Tidier;
 
@@ -26,7 +26,7 @@ static void put(Tidier *tidier, const char *start, const char *end) {
 static size_t count_words(const char *start, const char *end, bool *has_bare_point) {
     unsigned words = 0, bare_points = 0;
     for (const char *letter = start + 1; letter < end; letter++) {
-        words += is_blank(letter[-1]) & !is_blank(*letter);
+        words += (unsigned)is_blank(letter[-1]) & !is_blank(*letter);
         bare_points |= (*letter == '.') & (letter[-1] < '0');
     }
     *has_bare_point = bare_points;
@@ -59,6 +59,7 @@ static void tidy_line(Tidier *tidier, const char *start, const char *end) {
     bool primitive = (start[0] == 'f' || start[0] == 'l' || start[0] == 'p') && is_blank(start[1]);
     const char *comment = numbers || primitive ? memchr(start, '#', (size_t)(end - start)) : NULL;
     if (comment) end = comment, tidier->needed = true;
+    tidier->has_numbers |= numbers;
     tidier->has_primitives |= primitive;
     if (primitive && start[0] == 'f' && end == tidier->end && count_words(start, end, &ignored) < 3)
         convert_fail("model-truncated", "the file is cut off in line %zu. Export or copy it again.", tidier->line);
@@ -77,12 +78,16 @@ static void tidy_obj(Tidier *tidier) {
         /* assimp skips an indented line. */
         tidier->needed |= first > start && first < last;
         bool continues = last > first && last[-1] == '\\';
+        tidier->has_numbers |= continues;
         tidier->has_primitives |= continues;
         if (continued || continues) put(tidier, first, last);
         else tidy_line(tidier, first, last);
         if (tidier->out) putc_unlocked('\n', tidier->out);
         continued = continues;
     }
+    if (!tidier->has_numbers)
+        convert_fail("model-invalid",
+                     "it has no geometry: no line starts with \"v\". Check that it is whole, and OBJ.");
     tidier->needed |= !tidier->has_primitives;
 }
 
