@@ -311,7 +311,7 @@ static Mesh *add_frames(const Mesh *base, Layout *layout, const Frame *frames, b
     Buffer *streams[LAYOUT_MAX_STREAMS];
     memcpy(streams, base->streams, sizeof streams);
     if (!(streams[stream] = buffer_create(NULL, base->vertex_count * stride, error))) return NULL;
-    for (size_t i = 0; i < base->vertex_count; i++)
+    for (size_t i = 0; frames && i < base->vertex_count; i++)
         memcpy(streams[stream]->bytes + i * stride, (const char *)&frames[i] + (normals ? 0 : offsetof(Frame, tangent)),
                stride);
     Mesh *mesh = mesh_from_streams(layout, streams, error);

@@ -58,7 +58,7 @@ static bool convert(Mesh *mesh, const Mesh *original, const Attribute *const *fr
     double values[MESH_CHUNK * FORMAT_MAX_VALUES];
     for (size_t first = 0; first < mesh->vertex_count; first += MESH_CHUNK) {
         size_t count = MIN(mesh->vertex_count - first, MESH_CHUNK);
-        for (size_t i = 0; i < mesh->layout->attribute_count; i++) {
+        for (size_t i = 0; from[i]; i++) {
             const Attribute *to = &mesh->layout->attributes[i];
             size_t width = MAX(attribute_values(from[i]), attribute_values(to));
             mesh_read(original, from[i], first, count, values, width);
@@ -80,14 +80,14 @@ static Mesh *snapshot(const Mesh *mesh, Error *error) {
 Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
     if (layout == mesh->layout) return mesh_clone(mesh, error);
     const Mesh *original = mesh_original(mesh);
-    const Attribute *from[LAYOUT_MAX_ATTRIBUTES] = {0};
+    const Attribute *from[LAYOUT_MAX_ATTRIBUTES + 1] = {0};
     for (size_t i = 0; i < layout->attribute_count; i++) {
         from[i] = layout_require(original->layout, layout->attributes[i].name, error);
         if (!from[i]) return NULL;
     }
     Mesh *packed = mesh_create(layout, mesh->vertex_count, error);
     if (!packed) return NULL;
-    for (size_t i = 0; i < layout->attribute_count; i++) {
+    for (size_t i = 0; from[i]; i++) {
         if (layout->attributes[i].encoding != ENCODING_BOUNDS) continue;
         double lowest[4], highest[4];
         mesh_range(original, from[i], lowest, highest);

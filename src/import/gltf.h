@@ -140,5 +140,5 @@ bool gltf_read_scene(Gltf *gltf, Error *error);
 /* Whether the primitive's vertices exist only in Draco's form. */
 bool gltf_needs_draco(const Gltf *gltf, const json_t *primitive);
 
-/* The mesh of the `position`th primitive that needs Draco in mesh `mesh`. */
-Mesh *gltf_draco_mesh(Gltf *gltf, size_t mesh, size_t position, const json_t *primitive, Error *error);
+/* The mesh of the `position`th primitive that needs Draco in mesh `index`. */
+Mesh *gltf_draco_mesh(Gltf *gltf, size_t index, size_t position, const json_t *primitive, Error *error);

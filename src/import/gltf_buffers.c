@@ -91,7 +91,7 @@ static bool choose_codec(const json_t *compression, size_t count, size_t stride,
 static bool decompress(Gltf *gltf, const json_t *compression, Source *decoded, Error *error) {
     size_t count, stride;
     Codec codec;
-    Span span;
+    Span span = {0};
     if (!gltf_size(compression, "count", GLTF_REQUIRED, &count, error) ||
         !gltf_size(compression, "byteStride", GLTF_REQUIRED, &stride, error) ||
         !choose_codec(compression, count, stride, &codec, error) || !find_range(gltf, compression, &span, error) ||
@@ -121,7 +121,7 @@ bool gltf_view(Gltf *gltf, size_t view, Span *span, Error *error) {
 
 uint8_t *gltf_view_bytes(Gltf *gltf, const json_t *reference, size_t *size, Error *error) {
     size_t view;
-    Span span;
+    Span span = {0};
     if (!gltf_item(gltf, "bufferViews", reference, &view, error) || !gltf_view(gltf, view, &span, error)) return NULL;
     *size = span.size;
     return copy_span(gltf, span, error);

@@ -40,6 +40,7 @@ static inline void include(Survey *survey, Bounds *bounds, const float *matrix, 
     used[*index++] = 1
 
 static void mark_used(const Mesh *mesh, uint8_t *used) {
+    if (!mesh->vertex_count) return;
     memset(used, !mesh->indices, mesh->vertex_count);
     if (!mesh->indices) return;
     if (mesh->index_type == INDEX_UINT8) MARK(uint8_t);

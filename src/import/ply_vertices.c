@@ -41,7 +41,7 @@ typedef struct {
 
 static bool plan_group(const Ply *ply, const PlyElement *element, const Group *group, Plan *plan, Error *error) {
     const PlyProperty *properties = ply_properties(ply, element);
-    int found[4];
+    int found[4] = {0};
     size_t count = 0;
     while (count < 4 && group->components[count] &&
            (found[count] = ply_find(ply, element, group->components[count], false)) >= 0)

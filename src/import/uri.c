@@ -42,7 +42,7 @@ static bool decode_base64(const char *text, uint8_t *out, size_t *size, Error *e
     uint32_t bits = 0, bit_count = 0;
     size_t count = 0;
     for (const char *letter = text; *letter && *letter != '='; letter++) {
-        int digit = digits[(unsigned char)*letter];
+        int8_t digit = digits[(unsigned char)*letter];
         if (digit < 0 && isspace((unsigned char)*letter)) continue;
         if (digit < 0)
             return FAIL(error, "model-invalid", "character %td of its data URI is not base64. Export the file again.",

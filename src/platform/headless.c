@@ -15,6 +15,16 @@ typedef struct {
     EGLContext context;
 } Headless;
 
+#ifdef VAOLAB_SANITIZE
+#include <dlfcn.h>
+
+/* LeakSanitizer would blame what Mesa's modules hold once they are unloaded, so they stay. */
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+#endif
+
 static bool create_context(Headless *headless, bool any_version) {
     /* Reset notification comes last so that it can be cut off: softpipe refuses it. */
     EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,

@@ -126,6 +126,7 @@ static void convert_scene(Output *output) {
         const char *name = string_equal(mesh->mName.data, "defaultobject") ? "" : mesh->mName.data;
         output_add(output, "meshes", json_pack("{s:o, s:o}", "name", event_string(name), "primitives", primitives));
     }
+    free(materials);
     if (!primitive_count || !scene->mRootNode)
         convert_fail("model-invalid",
                      "assimp finds no geometry in it. Check that it is whole, and what its extension says.");
