@@ -1,17 +1,48 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON_PROGRAM python3 REQUIRED)
 
-# Mesa's shader cache would hide a warning on the second compile.
-set(test_environment MESA_SHADER_CACHE_DISABLE=true "VAOLAB_SOURCE=${PROJECT_SOURCE_DIR}")
+set(vaolab "${PROJECT_BINARY_DIR}/vaolab")
+
+function(add_isolated_test name)
+  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/isolate" ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "Ran 0 tests"
+    ENVIRONMENT "VAOLAB=${vaolab};VAOLAB_SOURCE=${PROJECT_SOURCE_DIR};VAOLAB_SANITIZED=$<BOOL:${VAOLAB_SANITIZE}>")
+endfunction()
+
+# Lists the files that match, without their extension.
+function(find_tests result)
+  file(GLOB found RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${ARGN})
+  list(TRANSFORM found REPLACE "\\.[a-z]+$" "")
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
 
 # The importer looks for its child process beside the running program.
 file(CREATE_LINK ../vaolab-assimp "${CMAKE_CURRENT_BINARY_DIR}/vaolab-assimp" SYMBOLIC)
 
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
-foreach(source IN LISTS unit_tests)
-  get_filename_component(name "${source}" NAME_WE)
-  add_executable(${name} "${source}")
+find_tests(tests unit/*_test.c)
+foreach(test IN LISTS tests)
+  get_filename_component(name ${test} NAME)
+  add_executable(${name} ${test}.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  # Optimising the tests' own code would take longer than running it.
+  target_compile_options(${name} PRIVATE -O0 -Wall -Wextra $<$<BOOL:${VAOLAB_WERROR}>:-Werror>)
   target_link_libraries(${name} PRIVATE ${previous_layer} PkgConfig::cmocka)
-  add_test(NAME unit/${name} COMMAND ${name})
-  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${test_environment}")
+  add_isolated_test(${test} $<TARGET_FILE:${name}>)
+endforeach()
+
+find_tests(tests scene/*_test.lua)
+foreach(test IN LISTS tests)
+  add_isolated_test(${test} "${vaolab}" check --size 64x64 scene/runner.lua -- ${test}.lua)
+endforeach()
+
+find_tests(tests cli/*_test.py window/*_test.py)
+foreach(test IN LISTS tests)
+  add_isolated_test(${test} "${PYTHON_PROGRAM}" -m unittest ${test}.py)
+endforeach()
+
+find_tests(scripts ../scripts/*.lua)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME)
+  add_isolated_test(golden/${name} "${vaolab}" check --size 320x180 --time 1 --golden golden/${name}.png ${script}.lua)
 endforeach()
