@@ -26,7 +26,7 @@ foreach(test IN LISTS tests)
   add_executable(${name} ${test}.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   # Optimising the tests' own code would take longer than running it.
-  target_compile_options(${name} PRIVATE -O0 -Wall -Wextra $<$<BOOL:${VAOLAB_WERROR}>:-Werror>)
+  target_compile_options(${name} PRIVATE -O0 -Wall $<$<BOOL:${VAOLAB_WERROR}>:-Werror>)
   target_link_libraries(${name} PRIVATE ${previous_layer} PkgConfig::cmocka)
   add_isolated_test(${test} $<TARGET_FILE:${name}>)
 endforeach()

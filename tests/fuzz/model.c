@@ -9,6 +9,9 @@
 #include "data/mesh_optimize.h"
 #include "import/import.h"
 
+#ifndef EXTENSION
+#define EXTENSION ".gltf"
+#endif
 #define PATH "input" EXTENSION
 
 static int input = -1;

@@ -28,7 +28,7 @@ static Text binary_quad(bool big, const char *newline, int32_t last_index) {
     for (size_t i = 0; i < COUNT_OF(lines); i++) text_printf(&file, "%s%s", lines[i], newline);
     for (int i = 0; i < 4; i++) {
         put(&file, big, &(uint8_t){10}, 1);
-        for (int axis = 0; axis < 3; axis++) put(&file, big, &(float[]){i == 1 || i == 2, i / 2 * 2, 0}[axis], 4);
+        for (int axis = 0; axis < 3; axis++) put(&file, big, &(float[]){i == 1 || i == 2, i & 2, 0}[axis], 4);
         put(&file, big, &(int16_t){-300 * i}, 2);
         put(&file, big, &(double){i + 0.5}, 8);
     }

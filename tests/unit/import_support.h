@@ -1,62 +1,9 @@
-/* For the importers' tests: a scratch folder, the warnings heard, and checks on what was loaded. */
+/* For the importers' tests: checks on what was loaded. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "support.h"
 
-#include <cmocka.h>
-#include <ftw.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "base/event.h"
-#include "base/file.h"
 #include "import/import.h"
-
-static Error error;
-static char warnings[8192], scratch[PATH_SIZE];
-
-static void note_warning(json_t *event, void *context) {
-    (void)context;
-    const char *code = json_string_value(json_object_get(event, "code"));
-    size_t length = strlen(warnings);
-    if (code)
-        snprintf(warnings + length, sizeof warnings - length, "%s [%s]\n",
-                 json_string_value(json_object_get(event, "message")), code);
-}
-
-static int enter_scratch(void **state) {
-    static EventListener listener = {.hear = note_warning};
-    (void)state;
-    event_listen(&listener);
-    snprintf(scratch, sizeof scratch, "%s/vaolab-import-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static int leave_scratch(void **state) {
-    (void)state;
-    return nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-/* A new file each time: truncating an old one makes some file systems wait for the disk. */
-static inline void save(const char *path, const void *bytes, size_t size) {
-    remove(path);
-    FILE *stream = fopen(path, "wb");
-    assert_non_null(stream);
-    assert_int_equal(fwrite(bytes, 1, size, stream), size);
-    fclose(stream);
-}
-
-static inline const char *save_text(const char *path, const char *text) { return save(path, text, strlen(text)), path; }
 
 /* Two pixels, one above the other. */
 static inline void save_picture(const char *path) {
@@ -86,10 +33,6 @@ static inline Mesh *load_mesh(const char *path) {
     return model->parts.items[0].mesh;
 }
 
-static inline void expect_contains(const char *text, const char *part) {
-    if (!strstr(text, part)) fail_msg("\"%s\" is not in: %s", part, text);
-}
-
 static inline void expect_refusal(const char *path, const char *code, const char *part) {
     if (try_load(path)) fail_msg("%s loaded, but should fail with \"%s\"", path, part);
     expect_contains(error.message, part);
@@ -97,27 +40,6 @@ static inline void expect_refusal(const char *path, const char *code, const char
     assert_string_equal(error.file, path);
     assert_string_equal(warnings, "");
 }
-
-static inline void expect_layout(const Mesh *mesh, const char *expected) {
-    Text text = {0};
-    layout_print_short(mesh->layout, &text);
-    assert_string_equal(text_string(&text), expected);
-    text_free(&text);
-}
-
-static inline void expect_values(const Mesh *mesh, const char *name, size_t vertex, const double *expected,
-                                 size_t count) {
-    const Attribute *attribute = layout_find(mesh->layout, name);
-    assert_non_null(attribute);
-    double values[FORMAT_MAX_VALUES];
-    mesh_read(mesh, attribute, vertex, 1, values, FORMAT_MAX_VALUES);
-    for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i] - expected[i]) < 1e-3))
-            fail_msg("%s[%zu] of vertex %zu is %g, not %g", name, i, vertex, values[i], expected[i]);
-}
-
-#define EXPECT_VERTEX(mesh, name, vertex, ...)                                                                         \
-    expect_values(mesh, name, vertex, (double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})))
 
 static inline bool was_read(const char *model_path, const char *path) {
     FileSet reads = {0};
@@ -154,20 +76,15 @@ static inline void expect_truncations_refused(const char *path, const void *byte
     }
 }
 
-/* Fails each allocation of a load in turn. */
+static inline bool load_and_release(const void *path) {
+    FileSet reads = {0};
+    Model *model = import_model(path, &reads, &error);
+    object_release(model);
+    file_set_free(&reads);
+    return model != NULL;
+}
+
 static inline void expect_allocation_failures_handled(const char *path) {
     try_load(NULL);
-    size_t before = memory_live_bytes();
-    for (long successes = 0;; successes++) {
-        FileSet reads = {0};
-        memory_fail_after(successes);
-        Model *model = import_model(path, &reads, &error);
-        memory_fail_after(-1);
-        object_release(model);
-        file_set_free(&reads);
-        assert_int_equal(memory_live_bytes(), before);
-        if (model) assert_true(successes > 5);
-        if (model) return;
-        assert_string_equal(error.code, "out-of-memory");
-    }
+    assert_true(fail_each_allocation(load_and_release, path) > 5);
 }
