@@ -1,0 +1,126 @@
+/* The parts of the Lua interface, and what they offer each other. */
+#pragma once
+
+#include "script/bind.h"
+
+/* Each adds its names to the `vl` table on top of the stack. script.c lists them. */
+void bind_open_app(lua_State *lua);
+void bind_open_camera(lua_State *lua);
+void bind_open_files(lua_State *lua);
+void bind_open_host(lua_State *lua);
+void bind_open_image(lua_State *lua);
+void bind_open_layout(lua_State *lua);
+void bind_open_math(lua_State *lua);
+void bind_open_mesh(lua_State *lua);
+void bind_open_model(lua_State *lua);
+void bind_open_node(lua_State *lua);
+void bind_open_pass(lua_State *lua);
+void bind_open_program(lua_State *lua);
+void bind_open_scene(lua_State *lua);
+void bind_open_shapes(lua_State *lua);
+void bind_open_texture(lua_State *lua);
+
+extern const HandleType layout_type, mesh_type, instances_type, program_type, image_type, texture_type, target_type,
+    scene_type, camera_type;
+
+/* Adds methods to a type, from another file. */
+void bind_add_methods(lua_State *lua, const HandleType *type, const luaL_Reg *methods);
+
+/* Pushes the `vl` table. */
+void push_module(lua_State *lua);
+
+/* ---- bind_layout.c ---- */
+
+/* From a layout, a description or the short form. Pushes the handle that keeps it alive. */
+Layout *arg_layout(Arg arg);
+
+/* ---- bind_vertices.c ---- */
+
+/* Each pushes a handle to a new mesh. From tables it is in the layout_lossless of `layout` or, if `partial` and the
+ * table has only some attributes by name, of those. */
+Mesh *arg_vertices(Arg arg, Layout *layout, bool partial, const char *owner);
+Mesh *arg_vertex_bytes(Arg arg, Layout *layout, const char *owner);
+
+/* The same for one attribute, from numbers or bytes. */
+Mesh *arg_attribute_values(Arg arg, const Attribute *attribute, const char *owner);
+
+/* From a list, or from bytes of `type`. */
+void arg_indices(Arg arg, Mesh *mesh, IndexType type, const char *owner);
+
+/* Raises bind_error, with `owner` in front, unless it succeeded. */
+void bind_check_for(lua_State *lua, bool succeeded, const char *owner);
+
+/* ---- bind_mesh.c ---- */
+
+/* The name given, or else the caller's file and line. */
+void arg_name(Arg arg, char out[NAME_SIZE]);
+
+/* ---- bind_math.c ---- */
+
+/* The floats of a vec3, quat or mat4, or NULL. */
+const float *to_math(lua_State *lua, int index, size_t *count);
+
+/* 3, 4 or 16 floats as a vec3, quat or mat4. */
+void push_math(lua_State *lua, const float *values, size_t count);
+
+/* ---- bind_values.c ---- */
+
+/* Appends the numbers of a number, boolean, vector, matrix or nested list to the script's `numbers`. */
+void arg_flatten(Arg arg, size_t limit);
+
+/* Takes one named value. It raises if it cannot. */
+typedef void ValueTaker(lua_State *lua, void *context, const char *name, Value value);
+
+/* Walks a table of values, giving each struct member and each texture of an array its full name. */
+void arg_values(Arg arg, ValueTaker *take, void *context);
+
+/* The same for the arguments `name, value, ...` of a method. */
+void bind_value_arguments(lua_State *lua, ValueTaker *take, void *context);
+
+/* Raises if the program cannot take the value, and notes a doubt if it has never heard of the name. */
+void bind_vet_value(lua_State *lua, Program *program, const char *name, Value value);
+
+/* ---- bind_image.c ---- */
+
+/* From an image or a path. Pushes the handle that keeps it alive. */
+Image *arg_image(Arg arg);
+
+/* From a description's width, height, channels, floats and bytes. Pushes its handle. */
+Image *description_image(const Description *description);
+
+/* ---- bind_texture.c ---- */
+
+/* Reads `filter` and `wrap`. */
+Sampling description_sampling(const Description *description, Wrap wrap);
+
+/* ---- bind_node.c ---- */
+
+/* A node of the scene whose handle is at `scene_index`. */
+void push_node(lua_State *lua, int scene_index, NodeId id);
+
+/* A node that is still in its scene, or a scene's root. */
+Scene *arg_node(Arg arg, NodeId *id);
+
+/* Pushes the scene handle of a value that arg_node accepts. */
+void push_scene_of(lua_State *lua, int index);
+
+/* ---- bind_scene.c ---- */
+
+/* add, children and find: for scenes and nodes alike. */
+extern const luaL_Reg parent_methods[];
+
+/* ---- bind_look.c ---- */
+
+int bind_add_node(lua_State *lua);
+int bind_change_node(lua_State *lua);
+
+/* Refuses a quaternion of no length. */
+void bind_check_rotation(lua_State *lua, const float rotation[4]);
+
+/* Three factors, or one for all. */
+void arg_scale(Arg arg, float scale[3]);
+
+/* ---- persist.c ---- */
+
+/* Sets vl.persist to a copy of the previous script's. */
+void persist_inherit(lua_State *lua, Script *previous);
