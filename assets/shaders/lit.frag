@@ -33,7 +33,8 @@ void main() {
 #endif
     vec4 color = material_color();
     surface.color = color.rgb;
-#ifdef UNSHADED
+#if !defined(TRIANGLES) && !defined(NORMALS)
+    // Bare points and lines have no surface to light.
     fragment = vec4(linear_to_srgb(color.rgb + glow), color.a);
 #else
     fragment = vec4(linear_to_srgb(tone_map(shade(surface, to_eye, 1.0) + glow)), color.a);

@@ -25,7 +25,7 @@ vec4 material_color() {
 #ifdef ALPHA_MASK
     if (color.a < alpha_cutoff) discard;
 #endif
-#ifndef ALPHA_BLEND
+#if defined(ALPHA_MASK) || defined(ALPHA_OPAQUE)
     color.a = 1.0;
 #endif
     return color;

@@ -1,0 +1,47 @@
+-- A material as a shader takes it: named values, and render state.
+local material = {}
+
+---The maps, each of which is the sampler `<name>_map` and the matrix `<name>_transform`.
+material.MAPS = { "base_color", "metallic_roughness", "normal", "occlusion", "emissive" }
+
+local NUMBERS =
+  { "base_color", "emissive", "metallic", "roughness", "normal_scale", "occlusion_strength", "alpha_cutoff" }
+
+---@param source vl.Material
+---@return vl.Values
+function material.values(source)
+  local values = {}
+  for _, name in ipairs(NUMBERS) do
+    values[name] = source[name]
+  end
+  for _, name in ipairs(material.MAPS) do
+    local map = source[name .. "_map"]
+    if map then
+      values[name .. "_map"], values[name .. "_transform"] = map.texture, map.transform
+    end
+  end
+  return values
+end
+
+---A material that does not name its alpha mode blends if its colour is translucent.
+---@param source vl.Material
+---@param values vl.Values The node's own.
+---@return "opaque"|"mask"|"blend"|nil
+function material.alpha_mode(source, values)
+  local color = values.base_color or source.base_color
+  local alpha = type(color) == "table" and tonumber(color[4]) or 1
+  return source.alpha_mode or alpha < 1 and "blend" or nil
+end
+
+---@param source vl.Material
+---@param values vl.Values The node's own.
+---@return vl.State?
+function material.state(source, values)
+  local cull = source.double_sided == false and "back" or nil
+  if material.alpha_mode(source, values) == "blend" then
+    return { cull = cull, blend = "alpha", depth_write = false }
+  end
+  return cull and { cull = cull }
+end
+
+return material

@@ -1,0 +1,128 @@
+-- `vl.programs`: choosers that build, once for each kind of mesh and material, a program from assets/shaders.
+local material = require "vaolab.material"
+local vl = require "vaolab"
+
+local FOLDER = "builtin:/assets/shaders/"
+local NONE = {}
+local WHITE, CLAY = { 1, 1, 1, 1 }, { 0.6, 0.6, 0.6, 1 }
+local STANDARD = { "position", "normal", "tangent", "uv", "uv1", "color" }
+
+---What the built-in vertex shader reads of a mesh. Meshes that it reads alike share one.
+---@class vaolab.Inputs
+---@field layout string
+---@field has table<string, boolean>
+---@field primitive "TRIANGLES"|"LINES"|"POINTS"
+
+---@type table<string, vaolab.Inputs>
+local inputs_by_key = {}
+---@type table<vl.Mesh, vaolab.Inputs>
+local inputs_by_mesh = setmetatable({}, { __mode = "k" })
+
+---Formats that reach a shader as plain floats are all the same to it.
+---@param attribute vl.Attribute
+---@return string
+local function spell(attribute)
+  local encoding = attribute.encoding or "none"
+  if encoding ~= "none" then
+    return ("%s:%s:%s"):format(attribute.name, attribute.format, encoding)
+  end
+  return attribute.name .. ":" .. (attribute.format:match "^[us]?int.*" or attribute.format:match "^[iu]vec.*" or "vec4")
+end
+
+---Other attributes stay out, since their names could clash with the shader's own.
+---@param mesh vl.Mesh
+---@return vaolab.Inputs
+local function describe(mesh)
+  local spelled = { position = "position:vec4" }
+  for _, attribute in ipairs(mesh.layout.attributes) do
+    spelled[attribute.name] = spell(attribute)
+  end
+  local primitive = mesh.mode:find "triangle" and "TRIANGLES" or mesh.mode:find "line" and "LINES" or "POINTS"
+  local words, has = {}, {}
+  for _, name in ipairs(STANDARD) do
+    words[#words + 1], has[name] = spelled[name], spelled[name] ~= nil
+  end
+  local layout = table.concat(words, " ")
+  local key = primitive .. layout
+  inputs_by_key[key] = inputs_by_key[key] or { layout = layout, has = has, primitive = primitive }
+  inputs_by_mesh[mesh] = inputs_by_key[key]
+  return inputs_by_key[key]
+end
+
+---The #defines that a node needs, as "NAME" or "NAME=value".
+---@param inputs vaolab.Inputs
+---@param source vl.Material
+---@param values vl.Values
+---@param maps string[]
+---@return string[]
+local function list_features(inputs, source, values, maps)
+  local features = {}
+  for _, name in ipairs(maps) do
+    local map = source[name .. "_map"]
+    if map or values[name .. "_map"] then
+      local uv = map and map.uv == "uv1" and inputs.has.uv1 and "v_uv1" or "v_uv"
+      features[#features + 1] = name:upper() .. "_UV=" .. uv
+    end
+  end
+  local alpha_mode = material.alpha_mode(source, values)
+  if alpha_mode == "opaque" or alpha_mode == "mask" then
+    features[#features + 1] = "ALPHA_" .. alpha_mode:upper()
+  end
+  if source.srgb_colors and inputs.has.color then
+    features[#features + 1] = "SRGB_COLORS"
+  end
+  return features
+end
+
+---@param inputs vaolab.Inputs
+---@param stages vl.ProgramDescription
+---@param features string[]
+---@return vl.Program
+local function link(inputs, stages, features)
+  local defines = { [inputs.primitive] = true, NORMALS = inputs.has.normal, TANGENTS = inputs.has.tangent }
+  for _, feature in ipairs(features) do
+    defines[feature:match "[^=]*"] = feature:match "=(.*)" or true
+  end
+  local values = { base_color = (inputs.has.color or defines.BASE_COLOR_UV) and WHITE or CLAY }
+  values.emissive = defines.EMISSIVE_UV and { 1, 1, 1 } or nil
+  return vl.program {
+    name = stages.name,
+    vertex = FOLDER .. "mesh.vert",
+    geometry = stages.geometry,
+    fragment = stages.fragment,
+    layout = inputs.layout,
+    defines = defines,
+    values = values,
+    frustum_cull = not stages.geometry,
+  }
+end
+
+local programs = {}
+
+---A chooser of programs that have the built-in vertex shader.
+---@param stages vl.ProgramDescription Its `name`, `fragment` and `geometry` count.
+---@param maps? string[] The maps that the fragment shader has a use for; all by default.
+---@return vl.Chooser
+function programs.chooser(stages, maps)
+  local cache = {}
+  return function(mesh, source, values)
+    source, values = source or NONE, values or NONE
+    local inputs = inputs_by_mesh[mesh] or describe(mesh)
+    local features = list_features(inputs, source, values, maps or material.MAPS)
+    local key = table.concat(features, " ")
+    cache[inputs] = cache[inputs] or {}
+    cache[inputs][key] = cache[inputs][key] or link(inputs, stages, features)
+    return cache[inputs][key], source ~= NONE and material.values(source) or nil, material.state(source, values)
+  end
+end
+
+local shaded = programs.chooser { name = "lit", fragment = FOLDER .. "lit.frag" }
+programs.unlit = programs.chooser({ name = "unlit", fragment = FOLDER .. "unlit.frag" }, { "base_color" })
+programs.normals = programs.chooser({ name = "normals", fragment = FOLDER .. "normals.frag" }, {})
+
+---@type vl.Chooser
+function programs.lit(mesh, source, values)
+  return (source and source.unlit and programs.unlit or shaded)(mesh, source, values)
+end
+
+return programs
