@@ -4,6 +4,7 @@ exclude_files = { "build/", "build-*/" }
 
 -- Definitions have parameters and no bodies.
 files["lua/types"] = { unused = false }
+files["lua/**/*.d.lua"] = { unused = false }
 
 files["tests/scene"] = {
   read_globals = {
