@@ -46,7 +46,9 @@ target_include_directories(glad SYSTEM PUBLIC "${glad_folder}/include")
 include(cmake/Embed.cmake)
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS lua/* assets/shaders/*)
 list(TRANSFORM embedded REPLACE "^.+$" "\\0=${PROJECT_SOURCE_DIR}/\\0")
-embed_files("${PROJECT_BINARY_DIR}/embedded.c" ${embedded})
+find_path(FONT_FOLDER DejaVuSansMono.ttf PATH_SUFFIXES share/fonts/truetype/dejavu PATHS /usr REQUIRED)
+embed_files("${PROJECT_BINARY_DIR}/embedded.c" ${embedded}
+  "fonts/regular.ttf=${FONT_FOLDER}/DejaVuSansMono.ttf" "fonts/bold.ttf=${FONT_FOLDER}/DejaVuSansMono-Bold.ttf")
 
 # Each folder of src/ is a library that sees those before it. Libraries in PRIVATE are for that folder alone.
 set(previous_layer "")

@@ -56,4 +56,45 @@ function host.is_model(path) end
 ---@return vl.Event[]
 function host.take_events() end
 
+---What `require("vaolab.ui").sheet` gives. Places are pixels from the top left; colours are 0xRRGGBBAA.
+---@class vaolab.Sheet: vl.Resource
+---@field advance integer The width of every character.
+---@field line_height integer
+---@field atlas vl.Texture
+---@field quads vl.Instances
+local Sheet = {}
+
+---@param size integer The font's, in pixels.
+---@return vaolab.Sheet
+function host.painter(size) end
+
+---Forgets what was painted, and the clip.
+function Sheet:clear() end
+
+---Keeps what is painted from now on within a rectangle; with no arguments, within the picture.
+---@param x? number
+---@param y? number
+---@param width? number
+---@param height? number
+function Sheet:clip(x, y, width, height) end
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param color integer
+---@param radius? integer Of the corners.
+---@param blur? integer The edge fades inwards over so many pixels.
+function Sheet:box(x, y, width, height, color, radius, blur) end
+
+---One line. Control characters and broken bytes show as U+FFFD.
+---@param x number
+---@param y number Of the line's top.
+---@param text string
+---@param color integer
+---@param room? number In pixels: text that needs more ends in an ellipsis.
+---@param bold? boolean
+---@return integer x Where the text ends.
+function Sheet:text(x, y, text, color, room, bold) end
+
 return host

@@ -120,6 +120,11 @@ void bind_check_rotation(lua_State *lua, const float rotation[4]);
 /* Three factors, or one for all. */
 void arg_scale(Arg arg, float scale[3]);
 
+/* ---- bind_painter.c ---- */
+
+/* host.painter */
+int bind_new_painter(lua_State *lua);
+
 /* ---- persist.c ---- */
 
 /* Sets vl.persist to a copy of the previous script's. */
