@@ -1,5 +1,6 @@
 #include "data/encoding.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool is_unorm(const Format *format) {
@@ -10,7 +11,7 @@ Decode encoding_fit_bounds(const Format *format, const double *lowest, const dou
     Decode decode = {{0, 0, 0, 0}, {1, 1, 1, 1}};
     for (size_t i = 0; i < format->values && lowest[i] <= highest[i]; i++) {
         decode.offset[i] = (float)(is_unorm(format) ? lowest[i] : lowest[i] / 2 + highest[i] / 2);
-        decode.scale[i] = (float)MAX(highest[i] - decode.offset[i], decode.offset[i] - lowest[i]);
+        decode.scale[i] = (float)fmin(MAX(highest[i] - decode.offset[i], decode.offset[i] - lowest[i]), FLT_MAX);
     }
     return decode;
 }

@@ -1,21 +1,7 @@
 /* The GLSL that declares a layout's attributes and undoes their encodings. It mirrors encoding.c. */
 #include "data/glsl_source.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "data/encoding.h"
-
-void glsl_identifier(char out[NAME_SIZE], const char *name) {
-    size_t length = 0;
-    /* GLSL reserves names that start with gl_ or hold two underscores in a row. */
-    if (isdigit((unsigned char)name[0]) || string_starts_with(name, "gl_")) out[length++] = 'a';
-    for (; *name && length < NAME_SIZE - 1; name++) {
-        char letter = isalnum((unsigned char)*name) ? *name : '_';
-        if (letter != '_' || !length || out[length - 1] != '_') out[length++] = letter;
-    }
-    out[length] = '\0';
-}
 
 const Attribute *glsl_find_attribute(const Layout *layout, const char *identifier) {
     const Attribute *exact = layout_find(layout, identifier);
@@ -45,8 +31,7 @@ static void write_octahedral(const Attribute *attribute, const char *name, Text 
                 handed ? "vec4(normalize(direction), handedness)" : "normalize(direction)");
 }
 
-/* The standard attributes keep their type whatever their format, so that one shader serves every layout. */
-static size_t standard_width(const char *name) {
+size_t glsl_standard_width(const char *name) {
     static const struct {
         const char *name;
         size_t width;
@@ -59,7 +44,7 @@ static size_t standard_width(const char *name) {
 static void write_attribute(const Attribute *attribute, const char *name, Text *out) {
     const Format *format = attribute->format;
     size_t width = format->columns > 1 ? format->components : format->values;
-    size_t standard = format->columns > 1 ? 0 : standard_width(name);
+    size_t standard = format->columns > 1 ? 0 : glsl_standard_width(name);
     /* GL fills what an input has beyond its format from 0, 0, 0, 1. */
     if (standard && attribute->encoding != ENCODING_OCTAHEDRAL) width = standard;
     const char *input = glsl_type_name(format_base_type(format), width, format->columns);

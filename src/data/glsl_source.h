@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/file_set.h"
+#include "data/identifier.h"
 #include "data/layout.h"
 
 enum { GLSL_MAX_INCLUDE_DEPTH = 32, GLSL_MAX_INCLUDES = 4096, GLSL_MAX_BYTES = 8 << 20 };
@@ -65,12 +66,9 @@ bool glsl_log_explain(const GlslSource *source, const char *log, bool warnings, 
 /* The text of <vaolab/inputs.glsl>: the layout's `in` declarations, and get_<name>() for each attribute. */
 void glsl_inputs_write(const Layout *layout, Text *out);
 
-/* An attribute's name as a shader spells it: what is not a letter, a digit or a single underscore is replaced. */
-void glsl_identifier(char out[NAME_SIZE], const char *name);
+/* The standard attributes keep their type whatever their format, so that one shader serves every layout: this many
+ * floats. 0 for any other name. */
+size_t glsl_standard_width(const char *name);
 
 /* The attribute that a shader's input of this name means. */
 const Attribute *glsl_find_attribute(const Layout *layout, const char *identifier);
-
-/* A bounds-encoded attribute's constants arrive in the uniforms <identifier> + these. */
-#define GLSL_SCALE_SUFFIX "_bounds_scale"
-#define GLSL_OFFSET_SUFFIX "_bounds_offset"

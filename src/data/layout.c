@@ -27,17 +27,20 @@ Attribute *layout_description_add(LayoutDescription *description, const char *na
     return attribute;
 }
 
+bool encoding_suits(Encoding encoding, const Format *format) {
+    bool fractional = format->reading == READ_NORMALIZED || format->reading == READ_FLOAT;
+    if (encoding == ENCODING_OCTAHEDRAL) return fractional && format->values == 2;
+    return encoding == ENCODING_NONE || (fractional && format->columns == 1);
+}
+
 static bool check_encoding(const Attribute *attribute, Error *error) {
     const Format *format = attribute->format;
-    bool fractional = format->reading == READ_NORMALIZED || format->reading == READ_FLOAT;
-    if (attribute->encoding == ENCODING_OCTAHEDRAL && (!fractional || format->values != 2))
+    if (encoding_suits(attribute->encoding, format)) return true;
+    if (attribute->encoding == ENCODING_OCTAHEDRAL)
         return FAIL(error, "layout-encoding",
                     "octahedral stores two fractions, which %s cannot hold. Use snorm8x2 or snorm16x2.", format->name);
-    if (attribute->encoding == ENCODING_BOUNDS && (!fractional || format->columns > 1))
-        return FAIL(error, "layout-encoding",
-                    "bounds stores fractions of a range, which %s cannot hold. Use a unorm or snorm format.",
-                    format->name);
-    return true;
+    return FAIL(error, "layout-encoding",
+                "bounds stores fractions of a range, which %s cannot hold. Use a unorm or snorm format.", format->name);
 }
 
 static bool check_place(const Layout *layout, const Attribute *attribute, Error *error) {

@@ -11,6 +11,9 @@ enum { LAYOUT_MAX_ATTRIBUTES = 128, LAYOUT_MAX_STREAMS = 16, LAYOUT_MAX_STRIDE =
 typedef enum { ENCODING_NONE, ENCODING_OCTAHEDRAL, ENCODING_BOUNDS } Encoding;
 extern const char *const encoding_names[]; /* NULL-terminated */
 
+/* Whether the format can store what the encoding makes. */
+bool encoding_suits(Encoding encoding, const Format *format);
+
 typedef struct {
     char name[NAME_SIZE];
     const Format *format;
@@ -33,6 +36,10 @@ typedef struct {
     size_t attribute_count;
     Attribute attributes[];
 } Layout;
+
+/* Loops with `each` pointing at each attribute in turn. */
+#define LAYOUT_EACH(each, layout)                                                                                      \
+    for (const Attribute *each = (layout)->attributes; each < (layout)->attributes + (layout)->attribute_count; each++)
 
 /* Appends an attribute and returns it, for its other fields to be set. */
 Attribute *layout_description_add(LayoutDescription *description, const char *name, const Format *format, Error *error);

@@ -96,6 +96,10 @@ uint8_t *mesh_bytes_at(const Mesh *mesh, const Attribute *attribute, size_t vert
  * What the attribute lacks is filled in as GL does, from 0, 0, 0, 1. */
 void mesh_read(const Mesh *mesh, const Attribute *attribute, size_t first, size_t count, double *values, size_t width);
 
+/* The same from any bytes, `stride` apart. */
+void attribute_unpack(const Attribute *attribute, const Decode *decode, const uint8_t *bytes, size_t stride,
+                      size_t count, double *values, size_t width);
+
 /* The lowest and highest of each of the attribute's first four values, without NaN. Empty, lowest is the greater. */
 void mesh_range(const Mesh *mesh, const Attribute *attribute, double lowest[4], double highest[4]);
 
@@ -107,6 +111,9 @@ bool mesh_write(Mesh *mesh, const Attribute *attribute, size_t first, size_t cou
 /* A new mesh in `layout`, from the full-precision values of the attributes with the same names.
  * To make a mesh in any layout, fill one in its layout_lossless and repack that. */
 Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error);
+
+/* The same, but an attribute that the mesh lacks is no error: it gets 0, 0, 0, 1, or white if it is "color". */
+Mesh *mesh_repack_filling(const Mesh *mesh, Layout *layout, Error *error);
 
 /* A new mesh with the same layout, name and mode, whose vertex i is vertex `order[i]`. It has no indices or source. */
 Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *error);

@@ -46,7 +46,7 @@ static void weld(const Mesh *mesh, uint32_t *indices, uint32_t *scratch, uint32_
 /* Whole triangles need no restart markers, so those are left out. */
 static size_t list_indices(const Mesh *mesh, uint32_t *indices) {
     size_t count = 0;
-    for (size_t i = 0; i < mesh->index_count; i++) {
+    for (size_t i = 0; i < mesh_element_count(mesh); i++) {
         indices[count] = mesh_element(mesh, i);
         count += indices[count] != MESH_RESTART;
     }
@@ -93,4 +93,30 @@ bool mesh_optimize(Mesh *mesh, Error *error) {
     bool done = indices && reorder(mesh, indices, indices + count, indices + count + mesh->vertex_count, error);
     memory_free(indices);
     return done;
+}
+
+static size_t bytes_fetched(const Mesh *mesh, const uint32_t *indices, size_t count) {
+    size_t fetched = 0;
+    for (size_t stream = 0; stream < mesh->layout->stream_count; stream++) {
+        size_t stride = mesh->layout->strides[stream];
+        if (stride > PIECE_SIZE) return 0;
+        fetched += meshopt_analyzeVertexFetch(indices, count, mesh->vertex_count, stride).bytes_fetched;
+    }
+    return fetched;
+}
+
+bool mesh_traffic(const Mesh *mesh, Traffic *traffic, Error *error) {
+    enum { CACHE_SIZE = 16 };
+    *traffic = (Traffic){0};
+    if (mesh->mode != MODE_TRIANGLES) return true;
+    uint32_t *indices = memory_resize(NULL, mesh_element_count(mesh) + mesh->vertex_count, sizeof *indices, error);
+    if (!indices) return false;
+    traffic->triangles = list_indices(mesh, indices) / 3;
+    size_t count = traffic->triangles * 3;
+    traffic->used = meshopt_optimizeVertexFetchRemap(indices + count, indices, count, mesh->vertex_count);
+    traffic->transformed =
+        meshopt_analyzeVertexCache(indices, count, mesh->vertex_count, CACHE_SIZE, 0, 0).vertices_transformed;
+    traffic->fetched = bytes_fetched(mesh, indices, count);
+    memory_free(indices);
+    return true;
 }

@@ -19,13 +19,22 @@ const Decode *mesh_decode(const Mesh *mesh, const Attribute *attribute) {
     return &mesh->decodes[index_of(mesh, attribute)];
 }
 
+static void fill_in(double *values, size_t count, size_t given, size_t width) {
+    for (size_t missing = given; missing < width; missing++)
+        for (size_t i = 0; i < count; i++) values[i * width + missing] = missing == 3;
+}
+
+void attribute_unpack(const Attribute *attribute, const Decode *decode, const uint8_t *bytes, size_t stride,
+                      size_t count, double *values, size_t width) {
+    format_unpack(attribute->format, bytes, stride, count, values, width);
+    encoding_decode(attribute, decode, values, width, count);
+    fill_in(values, count, attribute_values(attribute), width);
+}
+
 void mesh_read(const Mesh *mesh, const Attribute *attribute, size_t first, size_t count, double *values, size_t width) {
     if (!count) return;
-    format_unpack(attribute->format, mesh_bytes_at(mesh, attribute, first), mesh->layout->strides[attribute->stream],
-                  count, values, width);
-    encoding_decode(attribute, mesh_decode(mesh, attribute), values, width, count);
-    for (size_t missing = attribute_values(attribute); missing < width; missing++)
-        for (size_t i = 0; i < count; i++) values[i * width + missing] = missing == 3;
+    attribute_unpack(attribute, mesh_decode(mesh, attribute), mesh_bytes_at(mesh, attribute, first),
+                     mesh->layout->strides[attribute->stream], count, values, width);
 }
 
 void mesh_range(const Mesh *mesh, const Attribute *attribute, double lowest[4], double highest[4]) {
@@ -53,15 +62,22 @@ bool mesh_write(Mesh *mesh, const Attribute *attribute, size_t first, size_t cou
     return false;
 }
 
+static void make_up(const Attribute *attribute, size_t count, double *values, size_t width) {
+    fill_in(values, count, 0, width);
+    if (!string_equal(attribute->name, "color")) return;
+    for (size_t i = 0; i < count * width; i++) values[i] = 1;
+}
+
 /* Chunk by chunk over all attributes, so that each interleaved vertex passes through the cache once. */
 static bool convert(Mesh *mesh, const Mesh *original, const Attribute *const *from, Error *error) {
     double values[MESH_CHUNK * FORMAT_MAX_VALUES];
     for (size_t first = 0; first < mesh->vertex_count; first += MESH_CHUNK) {
         size_t count = MIN(mesh->vertex_count - first, MESH_CHUNK);
-        for (size_t i = 0; from[i]; i++) {
+        for (size_t i = 0; i < mesh->layout->attribute_count; i++) {
             const Attribute *to = &mesh->layout->attributes[i];
-            size_t width = MAX(attribute_values(from[i]), attribute_values(to));
-            mesh_read(original, from[i], first, count, values, width);
+            size_t width = MAX(from[i] ? attribute_values(from[i]) : 0, attribute_values(to));
+            if (from[i]) mesh_read(original, from[i], first, count, values, width);
+            else make_up(to, count, values, width);
             if (!mesh_write(mesh, to, first, count, values, width, error)) return false;
         }
     }
@@ -77,27 +93,35 @@ static Mesh *snapshot(const Mesh *mesh, Error *error) {
     return copy;
 }
 
-Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
+static Decode fit_bounds(const Mesh *original, const Attribute *from, const Attribute *to) {
+    double lowest[4], highest[4];
+    if (from) mesh_range(original, from, lowest, highest);
+    else make_up(to, 1, lowest, 4);
+    return encoding_fit_bounds(to->format, lowest, from ? highest : lowest);
+}
+
+Mesh *mesh_repack_filling(const Mesh *mesh, Layout *layout, Error *error) {
     if (layout == mesh->layout) return mesh_clone(mesh, error);
-    const Mesh *original = mesh_original(mesh);
-    const Attribute *from[LAYOUT_MAX_ATTRIBUTES + 1] = {0};
-    for (size_t i = 0; i < layout->attribute_count; i++) {
-        from[i] = layout_require(original->layout, layout->attributes[i].name, error);
-        if (!from[i]) return NULL;
-    }
     Mesh *packed = mesh_create(layout, mesh->vertex_count, error);
     if (!packed) return NULL;
-    for (size_t i = 0; from[i]; i++) {
-        if (layout->attributes[i].encoding != ENCODING_BOUNDS) continue;
-        double lowest[4], highest[4];
-        mesh_range(original, from[i], lowest, highest);
-        packed->decodes[i] = encoding_fit_bounds(layout->attributes[i].format, lowest, highest);
+    const Mesh *original = mesh_original(mesh);
+    const Attribute *from[LAYOUT_MAX_ATTRIBUTES] = {0};
+    for (size_t i = 0; i < layout->attribute_count; i++) {
+        const Attribute *to = &layout->attributes[i];
+        from[i] = layout_find(original->layout, to->name);
+        if (to->encoding == ENCODING_BOUNDS) packed->decodes[i] = fit_bounds(original, from[i], to);
     }
     mesh_copy_topology(packed, mesh);
     packed->source = snapshot(original, error);
     if (packed->source && convert(packed, original, from, error)) return packed;
     object_release(packed);
     return NULL;
+}
+
+Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
+    for (size_t i = 0; layout != mesh->layout && i < layout->attribute_count; i++)
+        if (!layout_require(mesh_original(mesh)->layout, layout->attributes[i].name, error)) return NULL;
+    return mesh_repack_filling(mesh, layout, error);
 }
 
 Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *error) {

@@ -144,7 +144,9 @@ static void a_no_break_space_is_pointed_out(void **state) {
 
 static void any_attribute_name_becomes_an_identifier(void **state) {
     static const char *const cases[][2] = {
-        {"_TEMP", "_TEMP"}, {"2nd uv", "a2nd_uv"}, {"gl_Position", "agl_Position"}, {"a;\n}//b", "a_b"}};
+        {"_TEMP", "a_TEMP"},  {"2nd uv", "a_2nd_uv"}, {"gl_Position", "a_gl_Position"},
+        {"a;\n}//b", "a_b"},  {"class", "a_class"},   {"vec3", "a_vec3"},
+        {"vector", "vector"}, {"\xC3\xA9", "a_a"}};
     char name[NAME_SIZE];
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         glsl_identifier(name, cases[i][0]);
