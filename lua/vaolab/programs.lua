@@ -26,7 +26,8 @@ local function spell(attribute)
   if encoding ~= "none" then
     return ("%s:%s:%s"):format(attribute.name, attribute.format, encoding)
   end
-  return attribute.name .. ":" .. (attribute.format:match "^[us]?int.*" or attribute.format:match "^[iu]vec.*" or "vec4")
+  local integers = attribute.format:find "int" or attribute.format:find "^[iu]vec"
+  return attribute.name .. ":" .. (integers and attribute.format or "vec4")
 end
 
 ---Other attributes stay out, since their names could clash with the shader's own.
