@@ -52,49 +52,76 @@ static Square square_of(const Attribute *attribute) {
     return square;
 }
 
-/* The direction at a point of the square, not normalised. */
-static inline void unfold(double x, double y, double out[3]) {
-    out[2] = 1 - fabs(x) - fabs(y);
-    double fold = 0.5 * (fabs(out[2]) - out[2]);
-    out[0] = x - copysign(fold, x);
-    out[1] = y - copysign(fold, y);
+/* A point of the square is the direction (x, y, 1 - |x| - |y|), with the corners folded under where that z is negative.
+ * A macro, to serve both floats and doubles. */
+#define UNFOLD(x, y, z, absolute, with_sign)                                                                           \
+    ((z) = 1 - absolute(x) - absolute(y), (x) -= with_sign((absolute(z) - (z)) / 2, x),                                \
+     (y) -= with_sign((absolute(z) - (z)) / 2, y))
+
+/* Directions whose sizes sum to 1, side by side, so that the compiler can work on several at once. */
+enum { BLOCK = 64 };
+typedef struct {
+    float x[BLOCK], y[BLOCK], z[BLOCK];
+    int column[BLOCK], row[BLOCK]; /* the chosen code, counted from -1, which every normalised format has */
+} Block;
+
+/* The squared sine of the angle to a point of the square. Unlike a cosine, it tells 16-bit codes apart in floats. */
+static inline float miss(const Block *block, int i, float x, float y) {
+    float z;
+    UNFOLD(x, y, z, fabsf, copysignf);
+    float a = y * block->z[i] - z * block->y[i], b = z * block->x[i] - x * block->z[i],
+          c = x * block->y[i] - y * block->x[i];
+    return (a * a + b * b + c * c) / (x * x + y * y + z * z);
 }
 
-/* Moves (x, y) to the best of the four codes around it: rounding each alone often misses it. */
-static inline void snap(const double direction[3], double *x, double *y, double x_step, double y_step) {
-    /* Codes are counted from -1, which every normalised format has. */
-    double x_low = (int)((*x + 1) / x_step) * x_step - 1, y_low = (int)((*y + 1) / y_step) * y_step - 1;
-    x_low = MIN(x_low, 1 - x_step), y_low = MIN(y_low, 1 - y_step);
-    double closeness[4];
-    for (int i = 0; i < 4; i++) {
-        double candidate[3];
-        unfold(x_low + (i & 1) * x_step, y_low + (i >> 1) * y_step, candidate);
-        double dot = candidate[0] * direction[0] + candidate[1] * direction[1] + candidate[2] * direction[2];
-        closeness[i] =
-            dot * dot / (candidate[0] * candidate[0] + candidate[1] * candidate[1] + candidate[2] * candidate[2]);
+/* Chooses the best of the four codes around each direction: rounding each number alone often misses it. */
+static void snap(Block *block, float x_step, float y_step) {
+    int last_column = (int)lroundf(2 / x_step) - 1, last_row = (int)lroundf(2 / y_step) - 1;
+    for (int i = 0; i < BLOCK; i++) {
+        float below = (fabsf(block->z[i]) - block->z[i]) / 2;
+        int column = (int)((block->x[i] + copysignf(below, block->x[i]) + 1) / x_step);
+        int row = (int)((block->y[i] + copysignf(below, block->y[i]) + 1) / y_step);
+        column = MIN(column, last_column), row = MIN(row, last_row);
+        float x = (float)column * x_step - 1, y = (float)row * y_step - 1;
+        float low_left = miss(block, i, x, y), low_right = miss(block, i, x + x_step, y);
+        float high_left = miss(block, i, x, y + y_step), high_right = miss(block, i, x + x_step, y + y_step);
+        int high = MIN(high_left, high_right) < MIN(low_left, low_right);
+        block->row[i] = row + high;
+        block->column[i] = column + (MIN(low_right, high_right) < MIN(low_left, high_left));
     }
-    int low = closeness[1] > closeness[0], high = 2 + (closeness[3] > closeness[2]);
-    int best = low + (high - low) * (closeness[high] > closeness[low]);
-    *x = x_low + (best & 1) * x_step;
-    *y = y_low + (best >> 1) * y_step;
 }
 
-static void encode_octahedral(Square square, double *values, size_t stride, size_t count) {
-    double y_step = square.handed ? square.step * 2 / (1 - square.floor) : square.step;
-    for (; count--; values += stride) {
-        double sum = fabs(values[0]) + fabs(values[1]) + fabs(values[2]);
+static void encode_block(Square square, double *values, size_t stride, size_t count) {
+    Block block = {0};
+    for (size_t i = 0; i < count; i++) {
+        double *row = values + i * stride, sum = fabs(row[0]) + fabs(row[1]) + fabs(row[2]);
         if (!isfinite(sum)) {
-            values[0] = NAN;
+            row[0] = NAN;
             continue;
         }
-        if (sum == 0) values[2] = sum = 1; /* no direction: store +Z */
-        double x = values[0] / sum, y = values[1] / sum, below = 0.5 * (fabs(values[2]) - values[2]) / sum;
-        x += copysign(below, x), y += copysign(below, y);
-        if (square.step > 0) snap(values, &x, &y, square.step, y_step);
+        if (sum < DBL_MIN) row[2] = sum = 1; /* no direction: store +Z */
+        double inverse = 1 / sum;
+        row[0] *= inverse, row[1] *= inverse, row[2] *= inverse;
+        block.x[i] = (float)row[0], block.y[i] = (float)row[1], block.z[i] = (float)row[2];
+    }
+    double y_step = square.handed ? square.step * 2 / (1 - square.floor) : square.step;
+    if (square.step > 0) snap(&block, (float)square.step, (float)y_step);
+    for (size_t i = 0; i < count; i++, values += stride) {
+        if (isnan(values[0])) continue;
+        double x = block.column[i] * square.step - 1, y = block.row[i] * y_step - 1;
+        if (square.step == 0) {
+            double below = (fabs(values[2]) - values[2]) / 2;
+            x = values[0] + copysign(below, values[0]), y = values[1] + copysign(below, values[1]);
+        }
         if (square.handed) y = (square.floor + (y + 1) / 2 * (1 - square.floor)) * (values[3] < 0 ? -1 : 1);
         values[0] = square.unorm ? (x + 1) / 2 : x;
         values[1] = square.unorm ? (y + 1) / 2 : y;
     }
+}
+
+static void encode_octahedral(Square square, double *values, size_t stride, size_t count) {
+    for (size_t first = 0; first < count; first += BLOCK)
+        encode_block(square, values + first * stride, stride, MIN(count - first, BLOCK));
 }
 
 static void decode_octahedral(Square square, double *values, size_t stride, size_t count) {
@@ -104,7 +131,8 @@ static void decode_octahedral(Square square, double *values, size_t stride, size
             values[3] = y < 0 ? -1 : 1;
             y = (fabs(y) - square.floor) / (1 - square.floor) * 2 - 1;
         }
-        unfold(x, y, values);
+        UNFOLD(x, y, values[2], fabs, copysign);
+        values[0] = x, values[1] = y;
         double inverse = 1 / sqrt(values[0] * values[0] + values[1] * values[1] + values[2] * values[2]);
         for (int i = 0; i < 3; i++) values[i] *= inverse;
     }
