@@ -77,7 +77,7 @@ Image *image_decode(const void *bytes, size_t size, const char *name, Error *err
     int width, height, channels;
     const char *reason = size > INT_MAX ? "it is over 2 GiB" : foreign_format(bytes, size);
     if (reason) return fail_to_decode(name, reason, error);
-    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
+    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) || !width || !height)
         return fail_to_decode(name, "its header is cut off, damaged or of another format", error);
     bool floats = stbi_is_hdr_from_memory(bytes, (int)size);
     /* A BMP whose rows run from the top has a negative height. */
