@@ -3,6 +3,7 @@
 #include <string.h>
 
 static EventListener *listeners;
+static bool hushed;
 
 void event_listen(EventListener *listener) {
     listener->next = listeners;
@@ -17,13 +18,15 @@ void event_unlisten(EventListener *listener) {
     }
 }
 
+void event_hush(bool on) { hushed = on; }
+
 void event_emit(const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     json_t *fields = json_vpack_ex(NULL, 0, format, arguments);
     va_end(arguments);
     json_t *event = json_pack("{s:s}", "event", kind);
-    if (json_object_update_new(event, fields) == 0)
+    if (json_object_update_new(event, fields) == 0 && !hushed)
         for (EventListener *listener = listeners; listener; listener = listener->next)
             listener->hear(event, listener->context);
     json_decref(event);

@@ -19,6 +19,9 @@ void event_unlisten(EventListener *listener);
  * user or a file through event_string and `o`. */
 void event_emit(const char *kind, const char *format, ...);
 
+/* While this is on, events are dropped: they are the overlay's, not the scene's. */
+void event_hush(bool on);
+
 void event_error(const Error *error);
 void event_warning(const Error *error);
 

@@ -9,7 +9,7 @@
 
 static GpuInfo info;
 static ARRAY(GpuName) dropped;
-static bool reset_faked;
+static bool reset_faked, aside;
 static GLuint timer;
 
 const GpuInfo *gpu_info(void) { return &info; }
@@ -58,6 +58,7 @@ void gpu_collect(void) {
         case GPU_FRAMEBUFFER: glDeleteFramebuffers(1, &name->id); break;
         default: glDeleteRenderbuffers(1, &name->id); break;
         }
+        if (name->aside) continue;
         info.live[name->kind]--;
         info.bytes -= name->bytes;
     }
@@ -88,24 +89,26 @@ double gpu_timer_finish(void) {
     return (double)nanoseconds * 1e-6;
 }
 
+void gpu_set_aside(bool on) { aside = on; }
+
 bool gpu_name_is_live(const GpuName *name) { return name->id && name->epoch == info.epoch; }
 
 void gpu_name_create(GpuName *name, GpuKind kind) {
     gpu_name_drop(name);
-    *name = (GpuName){.epoch = info.epoch, .kind = kind};
+    *name = (GpuName){.epoch = info.epoch, .kind = kind, .aside = aside};
     switch (kind) {
     case GPU_BUFFER: glGenBuffers(1, &name->id); break;
-    case GPU_VAO: glGenVertexArrays(1, &name->id), info.vaos_built++; break;
+    case GPU_VAO: glGenVertexArrays(1, &name->id), info.vaos_built += !aside; break;
     case GPU_PROGRAM: name->id = glCreateProgram(); break;
     case GPU_TEXTURE: glGenTextures(1, &name->id); break;
     case GPU_FRAMEBUFFER: glGenFramebuffers(1, &name->id); break;
     default: glGenRenderbuffers(1, &name->id); break;
     }
-    info.live[kind]++;
+    info.live[kind] += !aside;
 }
 
 void gpu_name_set_bytes(GpuName *name, size_t bytes) {
-    info.bytes += bytes - name->bytes;
+    if (!name->aside) info.bytes += bytes - name->bytes;
     name->bytes = bytes;
 }
 
@@ -117,4 +120,4 @@ void gpu_name_drop(GpuName *name) {
     *name = (GpuName){0};
 }
 
-void gpu_count_upload(size_t bytes) { info.uploaded_bytes += bytes; }
+void gpu_count_upload(size_t bytes) { info.uploaded_bytes += aside ? 0 : bytes; }

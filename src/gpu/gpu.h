@@ -22,6 +22,7 @@ typedef struct {
     uint32_t epoch;
     GpuKind kind;
     size_t bytes; /* of GPU memory, as far as we can tell */
+    bool aside;   /* see gpu_set_aside */
 } GpuName;
 
 typedef struct {
@@ -53,6 +54,9 @@ bool gpu_check(const char *doing, Error *error);
 /* Times the GPU's work between the two calls. The second waits for it, and gives milliseconds. */
 void gpu_timer_start(void);
 double gpu_timer_finish(void);
+
+/* While this is on, new objects and uploads stay out of gpu_info's counts: they are the overlay's, not the scene's. */
+void gpu_set_aside(bool on);
 
 bool gpu_name_is_live(const GpuName *name);
 

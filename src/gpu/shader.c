@@ -59,6 +59,9 @@ static bool link_stages(Shader *shader, bool warn, Error *error) {
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         if (shader->sources[stage].lines.count && !compile(shader, stage, warn, error)) return false;
     if (shader->captured) glTransformFeedbackVaryings(shader->name.id, 1, &shader->captured, GL_INTERLEAVED_ATTRIBS);
+    if (shader->wired_like)
+        ARRAY_EACH (input, &shader->wired_like->inputs)
+            glBindAttribLocation(shader->name.id, (GLuint)input->location, input->name);
     GLint linked = 0;
     char log[LOG_SIZE] = "";
     glLinkProgram(shader->name.id);
@@ -79,10 +82,12 @@ static bool build(Shader *shader, bool warn, Error *error) {
     return false;
 }
 
-Shader *shader_create(const GlslRecipe recipes[STAGE_COUNT], const char *captured, FileSet *reads, Error *error) {
+static Shader *create(const GlslRecipe recipes[STAGE_COUNT], const char *captured, const Shader *wired_like,
+                      FileSet *reads, Error *error) {
     Shader *shader = object_create(sizeof *shader, destroy, error);
     if (!shader) return NULL;
     shader->captured = captured;
+    shader->wired_like = wired_like;
     bool loaded = true;
     for (int i = 0; loaded && i < STAGE_COUNT; i++)
         loaded = !recipes[i].path || glsl_source_load(&shader->sources[i], &recipes[i], reads, error);
@@ -91,6 +96,14 @@ Shader *shader_create(const GlslRecipe recipes[STAGE_COUNT], const char *capture
     if (loaded && build(shader, true, error)) return shader;
     object_release(shader);
     return NULL;
+}
+
+Shader *shader_create(const GlslRecipe recipes[STAGE_COUNT], const char *captured, FileSet *reads, Error *error) {
+    return create(recipes, captured, NULL, reads, error);
+}
+
+Shader *shader_create_like(const GlslRecipe recipes[STAGE_COUNT], const Shader *other, Error *error) {
+    return create(recipes, NULL, other, NULL, error);
 }
 
 bool shader_restore(Shader *shader, Error *error) {

@@ -35,10 +35,11 @@ typedef struct {
     int offset, array_stride, matrix_stride, row_major;
 } Variable;
 
-typedef struct {
+typedef struct Shader {
     Object object;
     GlslSource sources[STAGE_COUNT]; /* with no lines for a stage that it lacks */
     const char *captured;            /* an output for transform feedback, or NULL */
+    const struct Shader *wired_like; /* see shader_create_like */
 
     GpuName name;
     ARRAY(Variable) inputs, uniforms;
@@ -58,6 +59,9 @@ enum { WORDS_PER_TEXTURE = sizeof(void *) / 4 };
 
 /* A stage with a NULL path is left out. Emits the driver's warnings. */
 Shader *shader_create(const GlslRecipe recipes[STAGE_COUNT], const char *captured, FileSet *reads, Error *error);
+
+/* One whose inputs have the locations of `other`'s, so that it can draw that one's VAOs. `other` must outlive it. */
+Shader *shader_create_like(const GlslRecipe recipes[STAGE_COUNT], const Shader *other, Error *error);
 
 /* Links it again if its context is gone. Its variables are then new, though they hold the same names. */
 bool shader_restore(Shader *shader, Error *error);

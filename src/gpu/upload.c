@@ -32,6 +32,8 @@ unsigned uploaded_name(const void *buffer_or_texture) {
     return ((const Mirror *)((const Object *)buffer_or_texture)->cache)->name.id;
 }
 
+size_t uploaded_size(const Buffer *buffer) { return ((const Mirror *)buffer->object.cache)->name.bytes; }
+
 /* The element binding belongs to whichever VAO is bound, so uploads go through a neutral target. */
 static void replace_store(Mirror *mirror, const uint8_t *bytes, size_t size, Usage usage) {
     static const GLenum hints[] = {GL_STATIC_DRAW, GL_DYNAMIC_DRAW, GL_STREAM_DRAW};

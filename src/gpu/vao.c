@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "gpu/state.h"
 #include "gpu/upload.h"
 
@@ -130,6 +131,7 @@ Vao *vao_obtain(const VaoDescription *description, bool *built, Error *error) {
     if (!vao) return NULL;
     memcpy(vao->owners, description->owners, sizeof vao->owners);
     vao->buffers = description->buffers;
+    vao->built_at = clock_now();
     vao->slot_count = description->slot_count;
     build(vao, description);
     bool verified = read_back(vao, description, error);

@@ -26,6 +26,7 @@ typedef struct {
     Object object;
     TableEntry entry;
     GpuName name;
+    double built_at; /* by clock_now */
     uint64_t owners[2], buffers;
     int32_t element_buffer;
     size_t slot_count;

@@ -72,6 +72,11 @@ static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modi
     queue(glfw, input);
 }
 
+/* Which key gives a question mark depends on the keyboard's language, so it comes as a key of its own. */
+static void on_character(GLFWwindow *glfw, unsigned code) {
+    if (code == '?') queue(glfw, (Input){.kind = INPUT_KEY, .action = ACTION_PRESS, .key = "?"});
+}
+
 static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
     ((Window *)glfwGetWindowUserPointer(glfw))->modifiers = modifiers;
     /* GLFW numbers left, right and middle as we do. */
@@ -147,6 +152,7 @@ static bool create(Window *window, int width, int height, Error *error) {
     if (!window->glfw) return fail_with_glfw("cannot open a window with OpenGL", error);
     glfwSetWindowUserPointer(window->glfw, window);
     glfwSetKeyCallback(window->glfw, on_key);
+    glfwSetCharCallback(window->glfw, on_character);
     glfwSetMouseButtonCallback(window->glfw, on_button);
     glfwSetCursorPosCallback(window->glfw, on_move);
     glfwSetScrollCallback(window->glfw, on_wheel);

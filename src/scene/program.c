@@ -18,6 +18,7 @@ static void destroy(void *self) {
     array_free(&program->aliases);
     array_free(&program->vetted);
     values_free(&program->values);
+    json_decref(program->moves);
     file_set_free(&program->files);
 }
 

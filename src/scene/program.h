@@ -1,6 +1,8 @@
 /* A script's program: the recipe for a shader, the shader that it last gave, and the values to draw it with. */
 #pragma once
 
+#include <jansson.h>
+
 #include "data/values.h"
 #include "gpu/shader.h"
 
@@ -20,6 +22,7 @@ typedef struct Program {
 
     Values values;
     Shader *shader;
+    json_t *moves;                /* the `locations` of its last `relinked` event, or NULL */
     FileSet files;                /* of the last attempt to link, good or bad */
     ARRAY(uint64_t) vetted;       /* see program_first_complaint */
     uint64_t rank_stamp, rank;    /* scratch, for a pass that is sorting */

@@ -64,8 +64,10 @@ bool world_relink(World *world, Program *program, Error *error) {
     revision_next();
     visit(world, program, shader, rebuild, error);
     gpu_collect();
-    event_emit("relinked", "{s:o, s:o, s:I, s:f, s:f}", "program", event_string(program->name), "locations",
-               moved_locations(old, shader), "vaos_rebuilt", (json_int_t)(gpu_info()->vaos_built - built_before), "ms",
+    json_decref(program->moves);
+    program->moves = moved_locations(old, shader);
+    event_emit("relinked", "{s:o, s:O, s:I, s:f, s:f}", "program", event_string(program->name), "locations",
+               program->moves, "vaos_rebuilt", (json_int_t)(gpu_info()->vaos_built - built_before), "ms",
                clock_ms_since(start), "vao_ms", clock_ms_since(linked));
     object_release(old);
     return true;
