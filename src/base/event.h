@@ -5,6 +5,9 @@
 
 #include "base/text.h"
 
+/* For all JSON that vaolab writes. ASCII keeps control characters off terminals, and 9 digits are exact for a float. */
+#define EVENT_JSON_FLAGS (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9))
+
 typedef struct EventListener {
     void (*hear)(json_t *event, void *context); /* must not emit events or run scripts */
     void *context;

@@ -7,13 +7,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static size_t live_bytes;
+static size_t live_bytes, limit = SIZE_MAX;
 static long successes_left = -1;
 
-static bool permitted(size_t count, size_t size) {
+static bool within_limit(double growth) { return growth <= 0 || (double)live_bytes + growth <= (double)limit; }
+
+static bool permitted(size_t count, size_t size, size_t old_bytes) {
     if (successes_left >= 0 && successes_left-- == 0) return false;
     size_t bytes;
-    return !__builtin_mul_overflow(count, size, &bytes) && bytes <= PTRDIFF_MAX;
+    return !__builtin_mul_overflow(count, size, &bytes) && bytes <= PTRDIFF_MAX &&
+           within_limit((double)bytes - (double)old_bytes);
 }
 
 /* Filling a large fresh block is mostly page faults, and huge pages take 512 times fewer. The advice covers the whole
@@ -29,17 +32,19 @@ static void *counted(void *block, size_t old_bytes, size_t count, size_t size, E
     advise_huge_pages(block);
     if (block) live_bytes += malloc_usable_size(block) - old_bytes;
     else error_set(error, "out-of-memory", "out of memory for %.0f bytes.", (double)count * (double)size);
+    if (!block && limit != SIZE_MAX && !within_limit((double)count * (double)size - (double)old_bytes))
+        error_append(error, " If the scene needs that much, raise --script-memory.");
     return block;
 }
 
 void *memory_allocate(size_t count, size_t size, Error *error) {
-    void *block = permitted(count, size) ? calloc(MAX(count * size, 1), 1) : NULL;
+    void *block = permitted(count, size, 0) ? calloc(MAX(count * size, 1), 1) : NULL;
     return counted(block, 0, count, size, error);
 }
 
 void *memory_resize(void *block, size_t count, size_t size, Error *error) {
     size_t old_bytes = malloc_usable_size(block);
-    void *resized = permitted(count, size) ? realloc(block, MAX(count * size, 1)) : NULL;
+    void *resized = permitted(count, size, old_bytes) ? realloc(block, MAX(count * size, 1)) : NULL;
     return counted(resized, old_bytes, count, size, error);
 }
 
@@ -54,6 +59,16 @@ void memory_free(void *block) {
     live_bytes -= malloc_usable_size(block);
     free(block);
 }
+
+void *memory_exchange(void *block, size_t old_size, size_t size) {
+    void *result = NULL;
+    if (!size) free(block);
+    else if (size <= old_size || permitted(size, 1, old_size)) result = block ? realloc(block, size) : malloc(size);
+    if (result || !size) live_bytes += size - old_size;
+    return result;
+}
+
+void memory_set_limit(size_t bytes) { limit = bytes; }
 
 size_t memory_live_bytes(void) { return live_bytes; }
 

@@ -22,5 +22,11 @@ void memory_free(void *block);
 /* Bytes allocated here and not yet freed. */
 size_t memory_live_bytes(void);
 
+/* Makes allocations fail that would take the live bytes past this. SIZE_MAX is no limit. */
+void memory_set_limit(size_t bytes);
+
+/* Like realloc, and counted with the rest, for an allocator that knows its sizes. A size of 0 frees. */
+void *memory_exchange(void *block, size_t old_size, size_t size);
+
 /* For tests: lets `successes` allocations through, then fails one. A negative number cancels. */
 void memory_fail_after(long successes);

@@ -7,6 +7,8 @@
 /* The least that GL 3.3 lets a driver offer. */
 enum { TARGET_MAX_COLORS = 8 };
 
+enum { TARGET_MAX_SAMPLES = 64 };
+
 typedef struct {
     size_t width, height; /* 0 follows the picture's size, times `scale` */
     double scale;

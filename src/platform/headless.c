@@ -105,7 +105,7 @@ Surface *surface_open_headless(size_t width, size_t height, Error *error) {
     static const SurfaceCalls calls = {eglGetProcAddress, renew, present, wait, next_input, close_headless};
     Headless *headless = memory_allocate(1, sizeof *headless, error);
     if (!headless) return NULL;
-    headless->surface = (Surface){.calls = &calls, .width = width, .height = height, .scale = 1};
+    headless->surface = (Surface){.calls = &calls, .width = width, .height = height, .scale = 1, .refresh_rate = 60};
     if (try_hardware(headless) || try_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL, true))
         return &headless->surface;
     memory_free(headless);

@@ -162,6 +162,13 @@ static bool create(Window *window, int width, int height, Error *error) {
     glfwSetWindowIconifyCallback(window->glfw, on_iconify);
     glfwMakeContextCurrent(window->glfw);
     glfwSwapInterval(1);
+    int monitor_count;
+    GLFWmonitor **monitors = glfwGetMonitors(&monitor_count);
+    window->surface.refresh_rate = 60;
+    for (int i = 0; i < monitor_count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode) window->surface.refresh_rate = MAX(window->surface.refresh_rate, mode->refreshRate);
+    }
     measure(window);
     return true;
 }

@@ -160,6 +160,7 @@ void pass_draw(Pass *pass, FrameStats *stats) {
     target_begin(target, pass->clears_color ? color : NULL, pass->clears_depth);
     ARRAY_EACH (run, &pass->runs) batch_draw(run->batch, &pass->frame, run->first, run->count, stats);
     target_end(target);
+    pass->drawn_epoch = gpu_info()->epoch;
     ARRAY_EACH (group, &pass->scene->groups) {
         const Batch *batch = pass_find_batch(pass, *group);
         if (batch) stats->nodes_culled += batch->culled;

@@ -21,6 +21,7 @@ typedef struct {
     bool enabled, clears_color, clears_depth, has_color;
     float color[4]; /* to clear to, in place of the scene's background */
 
+    uint32_t drawn_epoch; /* of the context that it last drew in; 0 for never */
     PassFrame frame;
     ARRAY(Run) runs;
 } Pass;

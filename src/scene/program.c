@@ -16,6 +16,7 @@ static void destroy(void *self) {
     object_release(program->layout);
     object_release(program->shader);
     array_free(&program->aliases);
+    memory_free(program->problem);
     array_free(&program->vetted);
     values_free(&program->values);
     json_decref(program->moves);

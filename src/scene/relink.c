@@ -54,7 +54,11 @@ static json_t *moved_locations(const Shader *old, const Shader *new) {
 bool world_relink(World *world, Program *program, Error *error) {
     double start = clock_now();
     Shader *shader = program_link(program, error), *old = program->shader;
+    memory_free(program->problem);
+    program->problem = NULL;
     if (!shader || !visit(world, program, shader, check_fit, error)) {
+        error_locate(error, program->paths[STAGE_VERTEX], 0);
+        program->problem = memory_copy(error, sizeof *error, &(Error){0});
         object_release(shader);
         return false;
     }

@@ -31,7 +31,8 @@ void world_remove_pass(World *world, Pass *pass) {
 Pass *world_next_pass(const World *world, size_t *cursor) {
     while (*cursor < world->passes.count) {
         Pass *pass = world->passes.items[(*cursor)++];
-        if (pass->enabled) return pass;
+        /* A target has no CPU copy, so a pass that filled one and was switched off runs once more in a new context. */
+        if (pass->enabled || (pass->target && pass->drawn_epoch && pass->drawn_epoch != gpu_info()->epoch)) return pass;
     }
     if ((*cursor)++ > world->passes.count) return NULL;
     ARRAY_EACH (pass, &world->passes)
@@ -55,4 +56,12 @@ bool world_draw(World *world, const FrameRequest *request, Error *error) {
     }
     gpu_collect();
     return true;
+}
+
+bool world_draw_and_wait(World *world, const FrameRequest *request, double *gpu_ms, Error *error) {
+    gpu_timer_start();
+    bool drawn = world_draw(world, request, error);
+    *gpu_ms = gpu_timer_finish();
+    if (drawn) target_wait(request->canvas);
+    return drawn;
 }

@@ -28,6 +28,9 @@ Pass *world_next_pass(const World *world, size_t *cursor);
 /* Draws every pass. What is wrong with the scene is found before anything is drawn. */
 bool world_draw(World *world, const FrameRequest *request, Error *error);
 
+/* The same, and then waits for the GPU to finish. `gpu_ms` is its time, by a timer query. */
+bool world_draw_and_wait(World *world, const FrameRequest *request, double *gpu_ms, Error *error);
+
 /* ---- relink.c ---- */
 
 /* Links the program anew from its files. If the result fits every mesh that the program draws, swaps it in, rebuilds

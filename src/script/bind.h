@@ -96,14 +96,18 @@ void set_number(lua_State *lua, const char *key, double value);
 void set_size(lua_State *lua, const char *key, size_t value);
 void set_boolean(lua_State *lua, const char *key, bool value);
 void set_string(lua_State *lua, const char *key, const char *value);
+void set_function(lua_State *lua, const char *key, lua_CFunction function);
+
+static inline void push_size(lua_State *lua, size_t size) { lua_pushinteger(lua, (lua_Integer)size); }
 
 void push_floats(lua_State *lua, const float *values, size_t count);
 
 /* { min, max }, or nil for an empty box. */
 void push_box(lua_State *lua, Box box);
 
-/* Pushes the text and frees it. */
-void push_text(lua_State *lua, Text *text);
+/* The script's scratch text, emptied. Fill it with no call that may raise or allocate in Lua, then push it. */
+Text *bind_text(lua_State *lua);
+void push_text(lua_State *lua);
 
 /* ---- bind_handle.c ---- */
 
@@ -124,17 +128,15 @@ typedef struct {
     void *object; /* NULL once released */
 } Handle;
 
-/* Pushes an empty handle, for handle_fill. */
-Handle *push_handle(lua_State *lua, const HandleType *type);
+/* Pushes a handle, then evaluates `creation`, which gives a new reference or else NULL and bind_error, and leaves the
+ * stack alone. In that order nothing can leak. The value is the object. */
+#define PUSH_NEW(lua, type, creation) (push_handle(lua, type), handle_fill(lua, creation))
 
-/* Gives the handle a new reference, and returns it. NULL raises bind_error. */
-void *handle_fill(lua_State *lua, Handle *handle, void *object);
+void push_handle(lua_State *lua, const HandleType *type);
+void *handle_fill(lua_State *lua, void *object);
 
 /* Pushes the script's handle to an object, or a new one if it has none; nil for NULL. */
 void push_object(lua_State *lua, const HandleType *type, void *object);
-
-/* Makes push_object find the handle on top from now on. */
-void handle_remember(lua_State *lua);
 
 /* NULL if the value is not of this type. */
 Handle *to_handle(lua_State *lua, int index, const HandleType *type);
@@ -154,7 +156,7 @@ void bind_drop(lua_State *lua, int index);
 /* Raises while a finalizer is running. */
 void bind_refuse_in_finalizer(lua_State *lua);
 
-/* An __index for the table at `table`, which is where the key was not found. */
+/* Raises for the unknown key at index `key`, suggesting one of `fields` (which may be NULL) or of the table's keys. */
 _Noreturn void bind_refuse_field(lua_State *lua, const char *owner, int table, const char *const *fields, int key);
 
 /* ---- bind_files.c ---- */
@@ -165,13 +167,22 @@ void arg_path(Arg arg, char out[PATH_SIZE]);
 /* The set that a binding notes its reads in. */
 FileSet *bind_reads(lua_State *lua);
 
-/* Pushes a Lua file as a function. */
-void bind_load_file(lua_State *lua, const char *path, bool may_be_empty);
+/* Pushes a Lua file as a function. The main one may not be empty, and `require` also looks beside it. */
+void bind_load_file(lua_State *lua, const char *path, bool is_main);
 
 /* Pushes `require(module)`, or that table's field unless `field` is NULL. */
 void bind_require(lua_State *lua, const char *module, const char *field);
 
+/* Replaces a library's function with `wrapper`, which gets the original as upvalue 1. */
+void bind_wrap(lua_State *lua, const char *library, const char *name, lua_CFunction wrapper);
+
+/* For such a wrapper: calls the original with the whole stack, and returns the number of its results. */
+int bind_call_original(lua_State *lua);
+
 /* ---- bind_json.c ---- */
+
+/* Pushes the value at `index` as JSON text. */
+void push_json_text(lua_State *lua, int index, bool indent);
 
 void push_json(lua_State *lua, const json_t *value);
 

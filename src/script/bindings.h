@@ -21,7 +21,10 @@ void bind_open_shapes(lua_State *lua);
 void bind_open_texture(lua_State *lua);
 
 extern const HandleType layout_type, mesh_type, instances_type, program_type, image_type, texture_type, target_type,
-    scene_type, camera_type;
+    pass_type, scene_type, camera_type;
+
+/* Last of all, makes that table notice misspelt names. */
+void bind_guard_module(lua_State *lua);
 
 /* Adds methods to a type, from another file. */
 void bind_add_methods(lua_State *lua, const HandleType *type, const luaL_Reg *methods);
@@ -36,9 +39,8 @@ Layout *arg_layout(Arg arg);
 
 /* ---- bind_vertices.c ---- */
 
-/* Each pushes a handle to a new mesh. From tables it is in the layout_lossless of `layout` or, if `partial` and the
- * table has only some attributes by name, of those. */
-Mesh *arg_vertices(Arg arg, Layout *layout, bool partial, const char *owner);
+/* Each pushes a handle to a new mesh. From tables it is in the layout_lossless of `layout`. */
+Mesh *arg_vertices(Arg arg, Layout *layout, const char *owner);
 Mesh *arg_vertex_bytes(Arg arg, Layout *layout, const char *owner);
 
 /* The same for one attribute, from numbers or bytes. */
@@ -66,7 +68,10 @@ void push_math(lua_State *lua, const float *values, size_t count);
 /* ---- bind_values.c ---- */
 
 /* Appends the numbers of a number, boolean, vector, matrix or nested list to the script's `numbers`. */
-void arg_flatten(Arg arg, size_t limit);
+void arg_flatten(Arg arg);
+
+/* The script's `numbers` as a value. Raises if one is not finite. */
+Value bind_flattened_value(lua_State *lua, const char *name);
 
 /* Takes one named value. It raises if it cannot. */
 typedef void ValueTaker(lua_State *lua, void *context, const char *name, Value value);
@@ -88,10 +93,7 @@ Image *arg_image(Arg arg);
 /* From a description's width, height, channels, floats and bytes. Pushes its handle. */
 Image *description_image(const Description *description);
 
-/* ---- bind_texture.c ---- */
-
-/* Reads `filter` and `wrap`. */
-Sampling description_sampling(const Description *description, Wrap wrap);
+void bind_save_image(lua_State *lua, const Image *image, const char *path);
 
 /* ---- bind_node.c ---- */
 
@@ -104,7 +106,16 @@ Scene *arg_node(Arg arg, NodeId *id);
 /* Pushes the scene handle of a value that arg_node accepts. */
 void push_scene_of(lua_State *lua, int index);
 
+/* Refuses a quaternion of no length. */
+void bind_check_rotation(lua_State *lua, const float rotation[4]);
+
+/* Three factors, or one for all. */
+void arg_scale(Arg arg, float scale[3]);
+
 /* ---- bind_scene.c ---- */
+
+/* Three numbers, or four with alpha. */
+void arg_color(Arg arg, float color[4]);
 
 /* add, children and find: for scenes and nodes alike. */
 extern const luaL_Reg parent_methods[];
@@ -113,12 +124,6 @@ extern const luaL_Reg parent_methods[];
 
 int bind_add_node(lua_State *lua);
 int bind_change_node(lua_State *lua);
-
-/* Refuses a quaternion of no length. */
-void bind_check_rotation(lua_State *lua, const float rotation[4]);
-
-/* Three factors, or one for all. */
-void arg_scale(Arg arg, float scale[3]);
 
 /* ---- bind_painter.c ---- */
 

@@ -16,9 +16,14 @@ typedef struct Host {
     double timeout;      /* seconds for one call into Lua; 0 for no limit */
     size_t memory_limit; /* bytes for one script, Lua's and ours together */
     json_t *options;     /* the command line */
+    json_t *held_keys; /* an object with their names as its keys */
     FILE *output;        /* for a command's result */
     bool (*need_gpu)(struct Host *host, Error *error); /* starts GL, unless it is running */
 } Host;
+
+static inline FrameRequest host_frame_request(const Host *host, Target *canvas) {
+    return (FrameRequest){canvas, host->width, host->height, host->time, {host->mouse[0], host->mouse[1]}, false};
+}
 
 typedef struct lua_State lua_State;
 
@@ -39,7 +44,8 @@ typedef struct Script {
     /* The rest is for this folder. */
     lua_State *lua;
     Error error;    /* for the running binding to fill before bind_raise */
-    Values values;  /* scratch for the running binding, as is `numbers` */
+    Values values;  /* scratch for the running binding, as are the next two */
+    Text text;
     ARRAY(double) numbers;
     ARRAY(Doubt) doubts;
     Target *canvas;  /* for captures */
@@ -58,6 +64,9 @@ void script_close(Script *script);
 
 /* Runs `function` in protected mode, under the time and memory limits, with `context` as a light userdata at 1. */
 bool script_call(Script *script, int (*function)(lua_State *lua), void *context, Error *error);
+
+/* Adds all that it has read, its programs' files included. */
+void script_list_files(const Script *script, FileSet *files);
 
 /* Runs a full garbage collection, which releases what the script has dropped. */
 void script_collect(Script *script);
