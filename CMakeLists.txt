@@ -79,6 +79,12 @@ install(TARGETS vaolab-assimp DESTINATION libexec/vaolab)
 add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)
 add_layer(gpu PRIVATE glad)
 add_layer(scene)
+add_layer(script PRIVATE PkgConfig::lua5.4)
+add_layer(app)
+
+add_executable(vaolab src/app/main.c)
+target_compile_options(vaolab PRIVATE ${warnings})
+target_link_libraries(vaolab PRIVATE app)
 
 if(VAOLAB_TESTS)
   enable_testing()

@@ -19,16 +19,18 @@ static void print_result(const Session *session, double *wall, double *gpu, size
     if (!option_flag(session->options, "json")) {
         fprintf(out,
                 "frame       %.3f ms (median of %zu; fastest %.3f, 90th percentile %.3f)\ngpu         %.3f ms\n"
-                "load        %.1f ms\ndraw calls  %zu\ntriangles   %zu\nnodes       %zu drawn, %zu culled\nrenderer    %s\n",
+                "load        %.1f ms\ndraw calls  %zu\ntriangles   %zu\nnodes       %zu drawn, %zu culled\nrenderer    "
+                "%s\n",
                 wall[count / 2], count, wall[0], wall[count * 9 / 10], gpu[count / 2], load_ms, stats->draw_calls,
                 stats->triangles, stats->nodes_drawn, stats->nodes_culled, gpu_info()->renderer);
         return;
     }
-    json_t *result = json_pack("{s:f, s:f, s:f, s:f, s:f, s:I, s:I, s:I, s:I, s:I, s:o}", "frame_ms", wall[count / 2], "min_ms",
-                               wall[0], "p90_ms", wall[count * 9 / 10], "gpu_ms", gpu[count / 2], "load_ms", load_ms,
-                               "frames", (json_int_t)count, "draw_calls", (json_int_t)stats->draw_calls, "triangles",
-                               (json_int_t)stats->triangles, "nodes_drawn", (json_int_t)stats->nodes_drawn, "nodes_culled",
-                               (json_int_t)stats->nodes_culled, "renderer", event_string(gpu_info()->renderer));
+    json_t *result =
+        json_pack("{s:f, s:f, s:f, s:f, s:f, s:I, s:I, s:I, s:I, s:I, s:o}", "frame_ms", wall[count / 2], "min_ms",
+                  wall[0], "p90_ms", wall[count * 9 / 10], "gpu_ms", gpu[count / 2], "load_ms", load_ms, "frames",
+                  (json_int_t)count, "draw_calls", (json_int_t)stats->draw_calls, "triangles",
+                  (json_int_t)stats->triangles, "nodes_drawn", (json_int_t)stats->nodes_drawn, "nodes_culled",
+                  (json_int_t)stats->nodes_culled, "renderer", event_string(gpu_info()->renderer));
     json_dumpf(result, out, EVENT_JSON_FLAGS);
     fputc('\n', out);
     json_decref(result);

@@ -25,7 +25,8 @@ static void steer_camera(Live *live, const Input *input) {
     if (input->kind == INPUT_BUTTON) live->held[input->button] = input->action == ACTION_PRESS;
     if (!session->script) return;
     Camera *camera = session->script->world->camera;
-    float dx = (float)(input->dx / (double)session->host.height), dy = (float)(input->dy / (double)session->host.height);
+    float dx = (float)(input->dx / (double)session->host.height),
+          dy = (float)(input->dy / (double)session->host.height);
     if (input->kind == INPUT_WHEEL) camera_zoom(camera, (float)input->dy);
     if (input->kind != INPUT_MOVE) return;
     if (live->held[BUTTON_RIGHT] || live->held[BUTTON_MIDDLE] || (live->held[BUTTON_LEFT] && input->shift))
@@ -44,7 +45,8 @@ static void take_input(Live *live, const Input *input) {
     else host->mouse[0] = input->x, host->mouse[1] = (double)host->height - input->y;
     bool taken = false;
     Error error;
-    if (callable_script(session) && !script_input(session->script, input, &taken, &error)) session_halt(session, &error);
+    if (callable_script(session) && !script_input(session->script, input, &taken, &error))
+        session_halt(session, &error);
     if (!taken || (input->kind == INPUT_BUTTON && input->action == ACTION_RELEASE)) steer_camera(live, input);
 }
 
@@ -103,7 +105,8 @@ static void show(Live *live) {
         target_copy(session->canvas, NULL);
         session->surface->calls->present(session->surface);
     }
-    if (live->must_save && output && session->script && !session_save_picture(session, output, &error)) event_error(&error);
+    if (live->must_save && output && session->script && !session_save_picture(session, output, &error))
+        event_error(&error);
     live->must_present = live->must_save = false;
 }
 

@@ -21,7 +21,8 @@ static bool number_path(char out[PATH_SIZE], const char *pattern, size_t frame) 
         if (mark[digits + 1] != 'd' || digits > 3) continue;
         int width = 0;
         for (size_t i = 1; i <= digits; i++) width = width * 10 + mark[i] - '0';
-        snprintf(out, PATH_SIZE, "%.*s%0*zu%s", (int)(mark - pattern), pattern, MIN(width, MAX_FRAME_DIGITS), frame, mark + digits + 2);
+        snprintf(out, PATH_SIZE, "%.*s%0*zu%s", (int)(mark - pattern), pattern, MIN(width, MAX_FRAME_DIGITS), frame,
+                 mark + digits + 2);
         return true;
     }
     return false;
@@ -34,7 +35,8 @@ static bool run_frames(Session *session, const char *output, Error *error) {
         if (session->script->quits) count = frame + 1;
         char path[PATH_SIZE];
         bool numbered = output && number_path(path, output, frame);
-        if ((numbered || (output && frame + 1 == count)) && !session_save_picture(session, numbered ? path : output, error))
+        if ((numbered || (output && frame + 1 == count)) &&
+            !session_save_picture(session, numbered ? path : output, error))
             return false;
     }
     return script_deliver_events(session->script, error);

@@ -48,11 +48,13 @@ static bool store_numbers(json_t *values, const char *key, const Option *option,
     bool is_size = option->kind == OPTION_SIZE;
     bool valid = json_object_set_new(values, is_size ? "width" : key, read_number(option, &rest)) == 0;
     if (valid && is_size)
-        valid = (*rest == 'x' || *rest == 'X') && (rest++, json_object_set_new(values, "height", read_number(option, &rest)) == 0);
-    return (valid && !*rest) ||
-           FAIL(error, "usage", "--%s takes %s from %.0f to %.0f, not \"%.100s\".", option->name,
-                is_size ? "WxH, such as 800x600, with each" : option->kind == OPTION_WHOLE ? "a whole number" : "a number",
-                option->lowest, option->highest, text);
+        valid = (*rest == 'x' || *rest == 'X') &&
+                (rest++, json_object_set_new(values, "height", read_number(option, &rest)) == 0);
+    return (valid && !*rest) || FAIL(error, "usage", "--%s takes %s from %.0f to %.0f, not \"%.100s\".", option->name,
+                                     is_size                        ? "WxH, such as 800x600, with each"
+                                     : option->kind == OPTION_WHOLE ? "a whole number"
+                                                                    : "a number",
+                                     option->lowest, option->highest, text);
 }
 
 static bool store(json_t *values, const Option *option, const char *text, Error *error) {
@@ -60,7 +62,8 @@ static bool store(json_t *values, const Option *option, const char *text, Error 
     STRING_COPY(key, option->name);
     for (char *dash; (dash = strchr(key, '-'));) *dash = '_';
     if (option->kind == OPTION_FLAG ? text != NULL : !text || !text[0])
-        return FAIL(error, "usage", "--%s takes %s.", option->name, option->value_name ? option->value_name : "no value");
+        return FAIL(error, "usage", "--%s takes %s.", option->name,
+                    option->value_name ? option->value_name : "no value");
     if (option->kind >= OPTION_NUMBER) return store_numbers(values, key, option, text, error);
     if (option->kind == OPTION_LIST) {
         if (!json_object_get(values, key)) json_object_set_new(values, key, json_array());
@@ -88,10 +91,12 @@ static bool check_complete(const Options *options, Error *error) {
     if (!file) return FAIL(error, "usage", "a path is missing: vaolab %s %s", command->name, command->arguments);
     for (const Option *option = option_table; option->name; option++)
         if (option->required_by >> options->command & 1 && !json_object_get(options->values, option->name))
-            return FAIL(error, "usage", "--%s is missing: vaolab %s %s", option->name, command->name, command->arguments);
+            return FAIL(error, "usage", "--%s is missing: vaolab %s %s", option->name, command->name,
+                        command->arguments);
     bool opens_scene = options->command <= COMMAND_BENCH;
     if (extra && !(opens_scene && import_is_model(file)))
-        return FAIL(error, "usage", "\"%.200s\" is one path too many. Shaders go with a model; a script's arguments follow --.", extra);
+        return FAIL(error, "usage",
+                    "\"%.200s\" is one path too many. Shaders go with a model; a script's arguments follow --.", extra);
     if (opens_scene && layouts > import_is_model(file))
         return FAIL(error, "usage", "`vaolab %s` takes one --layout, and only for a model.", command->name);
     return true;
@@ -106,7 +111,8 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
     for (; at < count && !string_equal(arguments[at], "--"); at++) {
         const char *word = arguments[at], *equals = strchr(word, '=');
         if (word[0] != '-' || !word[1]) {
-            if (option_text(options, "file")) json_array_append_new(json_object_get(values, "shaders"), any_bytes(word));
+            if (option_text(options, "file"))
+                json_array_append_new(json_object_get(values, "shaders"), any_bytes(word));
             else json_object_set_new(values, "file", any_bytes(word));
             continue;
         }
@@ -128,4 +134,6 @@ double option_number(const Options *options, const char *key, double fallback) {
     return value ? json_number_value(value) : fallback;
 }
 
-bool option_flag(const Options *options, const char *key) { return json_is_true(json_object_get(options->values, key)); }
+bool option_flag(const Options *options, const char *key) {
+    return json_is_true(json_object_get(options->values, key));
+}

@@ -73,7 +73,8 @@ bool session_follow_saves(Session *session) {
 
 const Error *session_problem(const Session *session) {
     if (session->has_problem) return &session->problem;
-    for (const Program *program = session->script ? session->script->world->programs : NULL; program; program = program->next)
+    for (const Program *program = session->script ? session->script->world->programs : NULL; program;
+         program = program->next)
         if (program->problem) return program->problem;
     return NULL;
 }

@@ -32,7 +32,8 @@ static EventListener listener = {.hear = hear};
 void report_start(void) { event_listen(&listener); }
 
 static bool fail_to_write(const char *path, int number, Error *error) {
-    return FAIL(error, "file-write", "cannot write to %s%s%s.", path, number ? ": " : "", number ? strerror(number) : "");
+    return FAIL(error, "file-write", "cannot write to %s%s%s.", path, number ? ": " : "",
+                number ? strerror(number) : "");
 }
 
 FILE *report_open(const Options *options, Error *error) {
@@ -56,12 +57,15 @@ static bool check_stream(FILE *stream, const char *name, Error *error) {
 }
 
 bool report_check(Error *error) {
-    return check_stream(result ? result : stdout, "standard output", error) && check_stream(events_file, events_path, error);
+    return check_stream(result ? result : stdout, "standard output", error) &&
+           check_stream(events_file, events_path, error);
 }
 
 int report_failure(const Error *error) {
     event_error(error);
-    return string_equal(error->code, "usage") ? EXIT_USAGE : string_equal(error->code, "no-gl") ? EXIT_NO_GL : EXIT_WRONG_INPUT;
+    return string_equal(error->code, "usage")   ? EXIT_USAGE
+           : string_equal(error->code, "no-gl") ? EXIT_NO_GL
+                                                : EXIT_WRONG_INPUT;
 }
 
 void report_stop(void) {

@@ -40,7 +40,8 @@ bool session_open_surface(Session *session, bool window, Error *error) {
         session->surface = window ? surface_open_window(title, host->width, host->height, error)
                                   : surface_open_headless(host->width, host->height, error);
     if (!session->surface || !gpu_start(session->surface, error)) return false;
-    if (window && session->surface->width) host->width = session->surface->width, host->height = session->surface->height;
+    if (window && session->surface->width)
+        host->width = session->surface->width, host->height = session->surface->height;
     session->canvas = target_create_canvas(host->samples, error);
     return session->canvas != NULL;
 }
@@ -85,15 +86,16 @@ bool session_load(Session *session, double dt, Error *error) {
 }
 
 bool session_update(Session *session, double dt, Error *error) {
-    return script_deliver_events(session->script, error) && script_update(session->script, dt, &session->animates, error);
+    return script_deliver_events(session->script, error) &&
+           script_update(session->script, dt, &session->animates, error);
 }
 
 bool session_is_stale(const Session *session) {
     const Host *host = &session->host;
     const FrameRequest *drawn = &session->drawn;
     const World *world = session->script ? session->script->world : NULL;
-    return session->drawn_revision != revision_latest() || drawn->width != host->width || drawn->height != host->height ||
-           (world && world->uses_time && drawn->time != host->time) ||
+    return session->drawn_revision != revision_latest() || drawn->width != host->width ||
+           drawn->height != host->height || (world && world->uses_time && drawn->time != host->time) ||
            (world && world->uses_mouse && (drawn->mouse[0] != host->mouse[0] || drawn->mouse[1] != host->mouse[1]));
 }
 

@@ -41,7 +41,8 @@ void session_close(Session *session);
 bool session_open_surface(Session *session, bool window, Error *error);
 
 /* The reload transaction. The file runs in a fresh state, is updated once and draws a frame; only then does it replace
- * the live script, and `loaded` is emitted. Otherwise the live one is as it was, and `failed_reads` has what was read. */
+ * the live script, and `loaded` is emitted. Otherwise the live one is as it was, and `failed_reads` has what was read.
+ */
 bool session_load(Session *session, double dt, Error *error);
 
 /* Hands the script its events, then calls vl.update. */

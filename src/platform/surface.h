@@ -39,7 +39,7 @@ struct Surface {
     const SurfaceCalls *calls;
     size_t width, height; /* of the framebuffer; 0 while minimised */
     double scale;         /* framebuffer pixels to a point of interface */
-    double refresh_rate; /* frames a second worth drawing */
+    double refresh_rate;  /* frames a second worth drawing */
     bool is_window, closed;
 };
 

@@ -24,7 +24,7 @@ typedef struct Program {
     Shader *shader;
     json_t *moves;                /* the `locations` of its last `relinked` event, or NULL */
     FileSet files;                /* of the last attempt to link, good or bad */
-    Error *problem; /* why the last relink failed; NULL while the shader is that of the files */
+    Error *problem;               /* why the last relink failed; NULL while the shader is that of the files */
     ARRAY(uint64_t) vetted;       /* see program_first_complaint */
     uint64_t rank_stamp, rank;    /* scratch, for a pass that is sorting */
     struct Program *next, **link; /* in its world's list, which holds no reference */

@@ -115,11 +115,11 @@ void push_text(lua_State *lua);
 typedef struct {
     const char *name; /* "mesh" */
     const luaL_Reg *methods, *shared_methods;
-    const char *const *fields;                                     /* NULL-terminated */
+    const char *const *fields;                                           /* NULL-terminated */
     void (*push_field)(lua_State *lua, void *object, const char *field); /* one of `fields` */
-    const char *writable;                                          /* the one field that may be set, or NULL */
+    const char *writable;                                                /* the one field that may be set, or NULL */
     void (*write_field)(void *object, Arg value);
-    void (*describe)(const void *object, Text *out); /* for tostring; may be NULL */
+    void (*describe)(const void *object, Text *out);  /* for tostring; may be NULL */
     void (*on_release)(lua_State *lua, void *object); /* for :release() and <close>, not for collection */
 } HandleType;
 

@@ -147,9 +147,15 @@ static int set_new(lua_State *lua) {
 
 void bind_open_app(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"stats", stats},     {"size", size},       {"clock", now},
-        {"key_down", key_down}, {"capture", capture}, {"screenshot", screenshot},
-        {"measure", measure}, {"quit", quit},       {"lose_context", lose_context},
+        {"stats", stats},
+        {"size", size},
+        {"clock", now},
+        {"key_down", key_down},
+        {"capture", capture},
+        {"screenshot", screenshot},
+        {"measure", measure},
+        {"quit", quit},
+        {"lose_context", lose_context},
         {0},
     };
     luaL_setfuncs(lua, functions, 0);

@@ -120,8 +120,10 @@ static void refuse_cycle(lua_State *lua, const char *path, const char *name) {
     lua_Debug frame;
     for (int level = 0; lua_getstack(lua, level, &frame) && lua_getinfo(lua, "S", &frame); level++)
         if (string_equal(frame.what, "main") && string_equal(frame.source + 1, path))
-            RAISE(lua, "require-cycle", "\"%s\" is required while it is still loading. Move what both need to a third "
-                                        "module.", name);
+            RAISE(lua, "require-cycle",
+                  "\"%s\" is required while it is still loading. Move what both need to a third "
+                  "module.",
+                  name);
 }
 
 /* Modules are kept by their real path, so one file is one module, and two folders may each have a "util". */

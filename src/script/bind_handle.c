@@ -109,8 +109,13 @@ static int to_string(lua_State *lua) {
 }
 
 static void push_metatable(lua_State *lua, const HandleType *type) {
-    static const luaL_Reg events[] = {{"__gc", collect}, {"__close", release},      {"__index", get}, {"__newindex", set},
-                                      {"__eq", equal},   {"__tostring", to_string}, {0}};
+    static const luaL_Reg events[] = {{"__gc", collect},
+                                      {"__close", release},
+                                      {"__index", get},
+                                      {"__newindex", set},
+                                      {"__eq", equal},
+                                      {"__tostring", to_string},
+                                      {0}};
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, type) != LUA_TNIL) return;
     lua_pop(lua, 1);
     lua_newtable(lua);

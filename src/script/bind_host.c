@@ -89,9 +89,16 @@ static int take_events(lua_State *lua) {
 
 void bind_open_host(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"fail", fail},         {"warn", warn},      {"json", json},     {"output", output},
-        {"write", write_file},  {"read", read_file}, {"exists", exists}, {"is_model", is_model},
-        {"take_events", take_events}, {0},
+        {"fail", fail},
+        {"warn", warn},
+        {"json", json},
+        {"output", output},
+        {"write", write_file},
+        {"read", read_file},
+        {"exists", exists},
+        {"is_model", is_model},
+        {"take_events", take_events},
+        {0},
     };
     lua_register(lua, "print", print);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);

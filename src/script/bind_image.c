@@ -28,8 +28,10 @@ Image *description_image(const Description *description) {
     const char *bytes = arg_bytes(description_field(description, "bytes"), &size);
     size_t needed = width * height * channels * (floats ? sizeof(float) : 1);
     if (size != needed)
-        RAISE(lua, "bytes-length", "%zux%zu pixels of %zu %s%s take %zu bytes, but there are %zu. Check channels, and leave out row padding.",
-              width, height, channels, floats ? "float" : "byte", plural(channels), needed, size);
+        RAISE(
+            lua, "bytes-length",
+            "%zux%zu pixels of %zu %s%s take %zu bytes, but there are %zu. Check channels, and leave out row padding.",
+            width, height, channels, floats ? "float" : "byte", plural(channels), needed, size);
     Image *image = PUSH_NEW(lua, &image_type, image_create(width, height, channels, floats, bind_error(lua)));
     memcpy(image->pixels, bytes, size);
     return image;
@@ -89,7 +91,9 @@ static int compare(lua_State *lua) {
 
 static void push_field(lua_State *lua, void *object, const char *field) {
     const Image *image = object;
-    push_size(lua, string_equal(field, "width") ? image->width : string_equal(field, "height") ? image->height : image->channels);
+    push_size(lua, string_equal(field, "width")    ? image->width
+                   : string_equal(field, "height") ? image->height
+                                                   : image->channels);
 }
 
 const HandleType image_type = {

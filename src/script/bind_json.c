@@ -81,7 +81,8 @@ static int append_chunk(const char *chars, size_t length, void *text) {
 void push_json_text(lua_State *lua, int index, bool indent) {
     json_t *value = to_json(lua, index, 0);
     if (!value) RAISE(lua, "argument-type", "JSON takes only lists, tables with string keys, and plain values.");
-    json_dump_callback(value, append_chunk, bind_text(lua), EVENT_JSON_FLAGS | JSON_SORT_KEYS | JSON_INDENT(indent * 2));
+    json_dump_callback(value, append_chunk, bind_text(lua),
+                       EVENT_JSON_FLAGS | JSON_SORT_KEYS | JSON_INDENT(indent * 2));
     json_decref(value);
     push_text(lua);
 }

@@ -26,7 +26,8 @@ static void read_strides(Arg arg, LayoutDescription *layout) {
         return;
     }
     size_t count = arg_list(arg);
-    if (count > LAYOUT_MAX_STREAMS) RAISE(arg.lua, "limit", "a layout can have at most %d streams.", LAYOUT_MAX_STREAMS);
+    if (count > LAYOUT_MAX_STREAMS)
+        RAISE(arg.lua, "limit", "a layout can have at most %d streams.", LAYOUT_MAX_STREAMS);
     for (size_t i = 0; i < count; i++) layout->strides[i] = arg_size(arg_item(arg, i), 1, INT32_MAX);
 }
 

@@ -4,7 +4,7 @@
 #include "script/bindings.h"
 
 #define CHANGE_KEYS                                                                                                    \
-    "mesh", "program", "position", "rotation", "scale", "values", "state", "material", "instances", "instance_count", \
+    "mesh", "program", "position", "rotation", "scale", "values", "state", "material", "instances", "instance_count",  \
         "first", "count", "visible"
 
 static void read_state(Arg arg, RenderState *state) {
@@ -22,7 +22,8 @@ static void read_pose(const Description *description, Pose *pose) {
     Arg position = description_field(description, "position"), rotation = description_field(description, "rotation"),
         scale = description_field(description, "scale");
     if (arg_given(position)) arg_floats(position, pose->position, 3, 3);
-    if (arg_given(rotation)) arg_floats(rotation, pose->rotation, 4, 4), bind_check_rotation(rotation.lua, pose->rotation);
+    if (arg_given(rotation))
+        arg_floats(rotation, pose->rotation, 4, 4), bind_check_rotation(rotation.lua, pose->rotation);
     if (arg_given(scale)) arg_scale(scale, pose->scale);
 }
 
@@ -53,11 +54,12 @@ static Chosen choose_program(const Description *description, bool has_program) {
 }
 
 static void refuse_without_mesh(const Description *description) {
-    static const char *const needing[] = {"program", "values", "state", "material", "instances", "instance_count", "first", "count"};
+    static const char *const needing[] = {"program",   "values",         "state", "material",
+                                          "instances", "instance_count", "first", "count"};
     for (size_t i = 0; i < COUNT_OF(needing); i++)
         if (arg_given(description_field(description, needing[i])))
-            RAISE(description->lua, "argument-type", "the node has %s but no mesh, so it would draw nothing. Give it a mesh or a model.",
-                  needing[i]);
+            RAISE(description->lua, "argument-type",
+                  "the node has %s but no mesh, so it would draw nothing. Give it a mesh or a model.", needing[i]);
 }
 
 static void gather_value(lua_State *lua, void *program, const char *name, Value value) {
@@ -76,7 +78,8 @@ static void read_look(const Description *description, Chosen chosen, Look *look)
     }
     look->program = arg_object_or(description_field(description, "program"), &program_type, look->program);
     look->instances = arg_object_or(description_field(description, "instances"), &instances_type, look->instances);
-    look->instance_count = arg_size_or(description_field(description, "instance_count"), 0, MESH_MAX_VERTICES, look->instance_count);
+    look->instance_count =
+        arg_size_or(description_field(description, "instance_count"), 0, MESH_MAX_VERTICES, look->instance_count);
     look->first = arg_size_or(description_field(description, "first"), 0, MESH_MAX_INDICES, look->first);
     look->count = arg_size_or(description_field(description, "count"), 0, MESH_MAX_INDICES, look->count);
     read_state(chosen.state, &look->state);
@@ -93,7 +96,8 @@ static void note_origin(lua_State *lua, Group *group) {
     if (file) group->file = memory_copy_string(file, &(Error){0});
 }
 
-static const Look nothing = {.count = COUNT_ALL, .instance_count = COUNT_ALL, .state = {.depth_test = true, .depth_write = true}};
+static const Look nothing = {
+    .count = COUNT_ALL, .instance_count = COUNT_ALL, .state = {.depth_test = true, .depth_write = true}};
 
 static const float *read_matrix(Arg arg, float matrix[16]) {
     if (!arg_given(arg)) return NULL;

@@ -48,7 +48,12 @@ static Floats operand(lua_State *lua, int index, size_t count) {
     size_t size = 0;
     const float *values = to_math(lua, index, &size);
     if (size == count) memcpy(floats.all, values, count * sizeof(float));
-    else arg_floats(ARG(lua, index, count == VEC3 ? "a vec3" : count == QUAT ? "a quat" : "a mat4"), floats.all, count, count);
+    else
+        arg_floats(ARG(lua, index,
+                       count == VEC3   ? "a vec3"
+                       : count == QUAT ? "a quat"
+                                       : "a mat4"),
+                   floats.all, count, count);
     return floats;
 }
 
@@ -296,10 +301,17 @@ static int orthographic(lua_State *lua) {
 }
 
 static void define_type(lua_State *lua, size_t count, const luaL_Reg *methods) {
-    static const luaL_Reg events[] = {{"__index", get},  {"__newindex", set}, {"__len", length_operator},
-                                      {"__eq", equal},   {"__mul", multiply}, {"__tostring", to_string},
-                                      {"__add", add},    {"__sub", subtract}, {"__div", divide},
-                                      {"__unm", negate}, {0}};
+    static const luaL_Reg events[] = {{"__index", get},
+                                      {"__newindex", set},
+                                      {"__len", length_operator},
+                                      {"__eq", equal},
+                                      {"__mul", multiply},
+                                      {"__tostring", to_string},
+                                      {"__add", add},
+                                      {"__sub", subtract},
+                                      {"__div", divide},
+                                      {"__unm", negate},
+                                      {0}};
     lua_newtable(lua);
     set_string(lua, "__name", name_of(count));
     set_string(lua, "__metatable", name_of(count));
@@ -322,15 +334,24 @@ static void define_maker(lua_State *lua, size_t count, lua_CFunction make, const
 }
 
 void bind_open_math(lua_State *lua) {
-    static const luaL_Reg vec3_methods[] = {{"dot", dot},   {"cross", cross},   {"length", length}, {"normalize", normalize},
-                                            {"lerp", lerp}, {"unpack", unpack}, {0}};
+    static const luaL_Reg vec3_methods[] = {{"dot", dot},
+                                            {"cross", cross},
+                                            {"length", length},
+                                            {"normalize", normalize},
+                                            {"lerp", lerp},
+                                            {"unpack", unpack},
+                                            {0}};
     static const luaL_Reg quat_methods[] = {
         {"inverse", inverse}, {"normalize", normalize}, {"slerp", slerp}, {"unpack", unpack}, {0}};
     static const luaL_Reg mat4_methods[] = {{"inverse", inverse}, {"transpose", transpose}, {"unpack", unpack}, {0}};
     static const luaL_Reg quat_makers[] = {{"axis_angle", axis_angle}, {"euler", euler}, {0}};
-    static const luaL_Reg mat4_makers[] = {{"translation", translation}, {"rotation", rotation},         {"scale", scale},
-                                           {"look_at", look_at},         {"perspective", perspective},
-                                           {"orthographic", orthographic}, {0}};
+    static const luaL_Reg mat4_makers[] = {{"translation", translation},
+                                           {"rotation", rotation},
+                                           {"scale", scale},
+                                           {"look_at", look_at},
+                                           {"perspective", perspective},
+                                           {"orthographic", orthographic},
+                                           {0}};
     define_type(lua, VEC3, vec3_methods);
     define_type(lua, QUAT, quat_methods);
     define_type(lua, MAT4, mat4_methods);

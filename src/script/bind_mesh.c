@@ -50,7 +50,8 @@ static int new_mesh(lua_State *lua) {
     mesh->restart = arg_boolean_or(description_field(&description, "restart"), false);
     int type = arg_choice_or(description_field(&description, "index_type"), index_type_names, INDEX_AUTOMATIC);
     Arg list = description_field(&description, "indices"), bytes = description_field(&description, "index_bytes");
-    if (arg_given(list) && arg_given(bytes)) RAISE(lua, "argument-type", "%s: give indices or index_bytes, not both.", owner);
+    if (arg_given(list) && arg_given(bytes))
+        RAISE(lua, "argument-type", "%s: give indices or index_bytes, not both.", owner);
     if (arg_given(bytes)) arg_bytes(bytes, &(size_t){0});
     if (arg_given(list) || arg_given(bytes)) arg_indices(arg_given(list) ? list : bytes, mesh, (IndexType)type, owner);
     Error *warning = bind_error(lua);
@@ -94,8 +95,9 @@ static const Attribute *arg_attribute(lua_State *lua, Self self) {
 
 static void check_span(lua_State *lua, Self self, size_t first, size_t count) {
     if (first + count <= self.mesh->vertex_count) return;
-    RAISE(lua, "vertex-range", "%s: %zu from first = %zu go past the end of its %zu. first starts at 0; :resize makes room.",
-          self.owner, count, first, self.mesh->vertex_count);
+    RAISE(lua, "vertex-range",
+          "%s: %zu from first = %zu go past the end of its %zu. first starts at 0; :resize makes room.", self.owner,
+          count, first, self.mesh->vertex_count);
 }
 
 /* Arguments 3 and 4. */
@@ -220,7 +222,8 @@ static void push_field(lua_State *lua, void *object, const char *field) {
     else if (string_equal(field, "name")) lua_pushstring(lua, mesh->name);
     else if (string_equal(field, "usage")) lua_pushstring(lua, usage_names[mesh->usage]);
     else if (string_equal(field, "mode")) lua_pushstring(lua, mode_names[mesh->mode]);
-    else if (string_equal(field, "index_type")) lua_pushstring(lua, mesh->indices ? index_type_names[mesh->index_type] : NULL);
+    else if (string_equal(field, "index_type"))
+        lua_pushstring(lua, mesh->indices ? index_type_names[mesh->index_type] : NULL);
     else if (string_equal(field, "restart")) lua_pushboolean(lua, mesh->restart);
     else if (string_equal(field, "bounds")) push_box(lua, mesh_box(mesh));
     else if (string_equal(field, "byte_size")) push_size(lua, mesh_byte_size(mesh));
@@ -238,8 +241,12 @@ static const luaL_Reg shared_methods[] = {{"get", get}, {"fetch", fetch},   {"by
 
 const HandleType mesh_type = {
     .name = "mesh",
-    .methods = (const luaL_Reg[]){{"set_vertices", set_rows}, {"set_indices", set_indices}, {"get_indices", get_indices},
-                                  {"repack", repack}, {"optimize", optimize}, {0}},
+    .methods = (const luaL_Reg[]){{"set_vertices", set_rows},
+                                  {"set_indices", set_indices},
+                                  {"get_indices", get_indices},
+                                  {"repack", repack},
+                                  {"optimize", optimize},
+                                  {0}},
     .shared_methods = shared_methods,
     .fields = (const char *const[]){"layout", "name", "usage", "byte_size", "vertex_count", "index_count", "index_type",
                                     "mode", "restart", "bounds", NULL},

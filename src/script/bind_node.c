@@ -179,7 +179,8 @@ static Value read_slice(Arg data, const char *name, size_t first, size_t width) 
         float stored;
         if (bytes) memcpy(&stored, bytes + (first + i) * sizeof stored, sizeof stored);
         else lua_rawgeti(data.lua, data.index, (lua_Integer)(first + i) + 1);
-        script->numbers.items[i] = bytes ? stored : arg_number(ARG(data.lua, lua_gettop(data.lua), "each item of the data"));
+        script->numbers.items[i] =
+            bytes ? stored : arg_number(ARG(data.lua, lua_gettop(data.lua), "each item of the data"));
         if (!bytes) lua_pop(data.lua, 1);
     }
     return bind_flattened_value(data.lua, name);

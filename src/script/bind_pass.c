@@ -37,8 +37,8 @@ static void expand_fragment(const Description *description) {
 }
 
 static int new_pass(lua_State *lua) {
-    static const char *const keys[] = {"target", "scene", "camera",  "program", "fragment", "fragment_source",
-                                       "values", "clear", "enabled", NULL};
+    static const char *const keys[] = {"target",          "scene",  "camera", "program", "fragment",
+                                       "fragment_source", "values", "clear",  "enabled", NULL};
     World *world = script_of(lua)->world;
     Description description = arg_description(ARG(lua, 1, "vl.pass"), keys, 0);
     expand_fragment(&description);

@@ -8,10 +8,12 @@
 static void read_stage(const Description *description, Program *program, Stage stage) {
     static const char *const source_keys[] = {"vertex_source", "geometry_source", "fragment_source"};
     lua_State *lua = description->lua;
-    Arg file = description_field(description, stage_names[stage]), text = description_field(description, source_keys[stage]);
+    Arg file = description_field(description, stage_names[stage]),
+        text = description_field(description, source_keys[stage]);
     if (stage == STAGE_GEOMETRY && !arg_given(file) && !arg_given(text)) return;
     if (arg_given(file) == arg_given(text))
-        RAISE(lua, "argument-type", "vl.program needs either %s, a path, or %s, the GLSL itself.", file.name, text.name);
+        RAISE(lua, "argument-type", "vl.program needs either %s, a path, or %s, the GLSL itself.", file.name,
+              text.name);
     char path[PATH_SIZE];
     if (arg_given(file)) {
         if (strchr(arg_string(file), '\n'))
@@ -82,8 +84,9 @@ static void take_value(lua_State *lua, void *context, const char *name, Value va
 }
 
 static int new_program(lua_State *lua) {
-    static const char *const keys[] = {"vertex",  "fragment", "geometry", "vertex_source", "fragment_source", "geometry_source",
-                                       "defines", "values",   "aliases",  "layout",        "frustum_cull",    "name", NULL};
+    static const char *const keys[] = {"vertex",          "fragment", "geometry", "vertex_source", "fragment_source",
+                                       "geometry_source", "defines",  "values",   "aliases",       "layout",
+                                       "frustum_cull",    "name",     NULL};
     Script *script = script_of(lua);
     Description description = arg_description(ARG(lua, 1, "vl.program"), keys, 0);
     Program *program = PUSH_NEW(lua, &program_type, program_create(&script->world->programs, bind_error(lua)));
@@ -141,7 +144,9 @@ static void push_field(lua_State *lua, void *object, const char *field) {
     else push_variables(lua, shader->uniforms.items, shader->uniforms.count);
 }
 
-static void describe(const void *program, Text *out) { text_printf(out, "program \"%s\"", ((const Program *)program)->name); }
+static void describe(const void *program, Text *out) {
+    text_printf(out, "program \"%s\"", ((const Program *)program)->name);
+}
 
 const HandleType program_type = {
     .name = "program",

@@ -31,7 +31,8 @@ static int find(lua_State *lua) {
     const char *name = arg_string(ARG(lua, 2, "the name"));
     const Node *nodes = scene->nodes.items;
     for (NodeId id = scene_walk(scene, top, top, true); id; id = scene_walk(scene, top, id, true))
-        if (nodes[id].extra && string_equal(nodes[id].extra->name, name) && (!found || nodes[id].order < nodes[found].order))
+        if (nodes[id].extra && string_equal(nodes[id].extra->name, name) &&
+            (!found || nodes[id].order < nodes[found].order))
             found = id;
     push_scene_of(lua, 1);
     if (found) push_node(lua, lua_gettop(lua), found);

@@ -45,9 +45,11 @@ static void read_faces(const Description *description, Recipe *recipe) {
     if (given != 1) RAISE(lua, "argument-type", "vl.texture needs exactly one of path, image, bytes and faces.");
     recipe->face_count = arg_given(faces) ? arg_list(faces) : 1;
     if (arg_given(faces) && recipe->face_count != 6)
-        RAISE(lua, "argument-type", "faces needs 6 pictures (+X, -X, +Y, -Y, +Z, -Z), but it has %zu.", recipe->face_count);
+        RAISE(lua, "argument-type", "faces needs 6 pictures (+X, -X, +Y, -Y, +Z, -Z), but it has %zu.",
+              recipe->face_count);
     for (size_t i = 0; i < recipe->face_count; i++)
-        recipe->faces[i] = chosen == 1 ? description_image(description) : arg_image(chosen ? sources[chosen] : arg_item(faces, i));
+        recipe->faces[i] =
+            chosen == 1 ? description_image(description) : arg_image(chosen ? sources[chosen] : arg_item(faces, i));
 }
 
 static int new_texture(lua_State *lua) {
@@ -56,7 +58,8 @@ static int new_texture(lua_State *lua) {
     Recipe recipe = {.face_count = 1, .sampling.mipmaps = true};
     Arg source = ARG(lua, 1, "vl.texture");
     if (!arg_is(source, LUA_TTABLE)) {
-        if (!arg_is(source, LUA_TSTRING) && !to_handle(lua, 1, &image_type)) arg_refuse(source, "given a path, an image or a table");
+        if (!arg_is(source, LUA_TSTRING) && !to_handle(lua, 1, &image_type))
+            arg_refuse(source, "given a path, an image or a table");
         recipe.faces[0] = arg_image(source);
         return push_texture(lua, &recipe);
     }
@@ -64,7 +67,8 @@ static int new_texture(lua_State *lua) {
     read_faces(&description, &recipe);
     recipe.sampling = read_sampling(&description, recipe.face_count == 6 ? WRAP_CLAMP : WRAP_REPEAT);
     recipe.sampling.srgb = arg_boolean_or(description_field(&description, "srgb"), false);
-    recipe.sampling.mipmaps = arg_boolean_or(description_field(&description, "mipmaps"), recipe.sampling.minify == FILTER_LINEAR);
+    recipe.sampling.mipmaps =
+        arg_boolean_or(description_field(&description, "mipmaps"), recipe.sampling.minify == FILTER_LINEAR);
     return push_texture(lua, &recipe);
 }
 
@@ -85,7 +89,8 @@ static void read_colors(Arg arg, TargetDescription *target) {
     if (target->color_count > TARGET_MAX_COLORS)
         RAISE(arg.lua, "limit", "a target can have at most %d colours.", TARGET_MAX_COLORS);
     for (size_t i = 0; !is_flag && i < target->color_count; i++)
-        target->colors[i] = (PixelFormat)arg_choice_or(is_list ? arg_item(arg, i) : arg, color_format_names, PIXELS_RGBA8);
+        target->colors[i] =
+            (PixelFormat)arg_choice_or(is_list ? arg_item(arg, i) : arg, color_format_names, PIXELS_RGBA8);
 }
 
 /* Its size may follow the picture's, so it is brought up to date before anything is read from it. */
@@ -104,7 +109,8 @@ static int new_target(lua_State *lua) {
     target.width = arg_size_or(description_field(&description, "width"), 1, IMAGE_MAX_SIDE, 0);
     target.height = arg_size_or(description_field(&description, "height"), 1, IMAGE_MAX_SIDE, 0);
     target.scale = arg_number_or(description_field(&description, "scale"), 1);
-    if (!(target.scale > 0 && target.scale <= 16)) arg_refuse(description_field(&description, "scale"), "above 0 and at most 16");
+    if (!(target.scale > 0 && target.scale <= 16))
+        arg_refuse(description_field(&description, "scale"), "above 0 and at most 16");
     target.depth = arg_boolean_or(description_field(&description, "depth"), true);
     target.samples = arg_size_or(description_field(&description, "samples"), 0, TARGET_MAX_SAMPLES, 0);
     read_colors(description_field(&description, "color"), &target);

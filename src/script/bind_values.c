@@ -42,8 +42,8 @@ Value bind_flattened_value(lua_State *lua, const char *name) {
     const Script *script = script_of(lua);
     ARRAY_EACH (number, &script->numbers)
         if (!(fabs(*number) <= FLT_MAX))
-            RAISE(lua, "value-range", "the value \"%s\" holds %g, which is no finite float. Look for a division by zero.",
-                  name, *number);
+            RAISE(lua, "value-range",
+                  "the value \"%s\" holds %g, which is no finite float. Look for a division by zero.", name, *number);
     return (Value){script->numbers.items, script->numbers.count, NULL};
 }
 
@@ -62,7 +62,8 @@ static void walk_members(Arg table, const char *prefix, int depth, ValueTaker *t
     int key = lua_gettop(lua) + 1;
     for (lua_pushnil(lua); lua_next(lua, table.index); lua_settop(lua, key)) {
         const char *name;
-        if (prefix && lua_isinteger(lua, key)) name = lua_pushfstring(lua, "%s[%I]", prefix, lua_tointeger(lua, key) - 1);
+        if (prefix && lua_isinteger(lua, key))
+            name = lua_pushfstring(lua, "%s[%I]", prefix, lua_tointeger(lua, key) - 1);
         else name = arg_string(ARG(lua, key, "each key of values"));
         if (prefix && !lua_isinteger(lua, key)) name = lua_pushfstring(lua, "%s.%s", prefix, name);
         walk(ARG(lua, key + 1, name), depth + 1, take, context);
@@ -73,7 +74,8 @@ static void walk_members(Arg table, const char *prefix, int depth, ValueTaker *t
 static bool has_members(Arg table) {
     lua_State *lua = table.lua;
     int first = lua_rawgeti(lua, table.index, 1);
-    bool members = first == LUA_TNIL || to_handle(lua, -1, &texture_type) || (first == LUA_TTABLE && !lua_rawlen(lua, -1));
+    bool members =
+        first == LUA_TNIL || to_handle(lua, -1, &texture_type) || (first == LUA_TTABLE && !lua_rawlen(lua, -1));
     lua_pop(lua, 1);
     return members;
 }

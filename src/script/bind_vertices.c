@@ -64,7 +64,8 @@ static void read_odd_row(const Rows *rows, size_t vertex, double *out) {
         RAISE_FOR(lua, rows->owner, "row-length",
                   "vertex %zu (row %zu of %s) has %zu number%s, but the layout takes %zu. Give every row one for each "
                   "component.",
-                  vertex, vertex + 1, rows->list.name, script->numbers.count, plural(script->numbers.count), rows->width);
+                  vertex, vertex + 1, rows->list.name, script->numbers.count, plural(script->numbers.count),
+                  rows->width);
     memcpy(out, script->numbers.items, rows->width * sizeof *out);
     lua_settop(lua, top);
 }
@@ -219,7 +220,8 @@ void arg_indices(Arg arg, Mesh *mesh, IndexType type, const char *owner) {
         return;
     }
     if (type == INDEX_AUTOMATIC)
-        RAISE_FOR(lua, owner, "index-type", "indices given as bytes need an index_type: \"uint8\", \"uint16\" or \"uint32\".");
+        RAISE_FOR(lua, owner, "index-type",
+                  "indices given as bytes need an index_type: \"uint8\", \"uint16\" or \"uint32\".");
     size_t size;
     const char *bytes = arg_bytes(arg, &size);
     Buffer *buffer = buffer_create(bytes, size, bind_error(lua));

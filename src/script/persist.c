@@ -1,4 +1,5 @@
-/* Copies vl.persist between two Lua states. The old one is only read, with calls that can neither allocate nor raise. */
+/* Copies vl.persist between two Lua states. The old one is only read, with calls that can neither allocate nor raise.
+ */
 #include "script/bindings.h"
 
 enum { PERSIST_MAX_DEPTH = 1000 };

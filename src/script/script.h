@@ -13,11 +13,11 @@ typedef struct Host {
     double time, mouse[2];
     size_t frame;
     double frame_ms;
-    double timeout;      /* seconds for one call into Lua; 0 for no limit */
-    size_t memory_limit; /* bytes for one script, Lua's and ours together */
-    json_t *options;     /* the command line */
-    json_t *held_keys; /* an object with their names as its keys */
-    FILE *output;        /* for a command's result */
+    double timeout;                                    /* seconds for one call into Lua; 0 for no limit */
+    size_t memory_limit;                               /* bytes for one script, Lua's and ours together */
+    json_t *options;                                   /* the command line */
+    json_t *held_keys;                                 /* an object with their names as its keys */
+    FILE *output;                                      /* for a command's result */
     bool (*need_gpu)(struct Host *host, Error *error); /* starts GL, unless it is running */
 } Host;
 
@@ -43,8 +43,8 @@ typedef struct Script {
 
     /* The rest is for this folder. */
     lua_State *lua;
-    Error error;    /* for the running binding to fill before bind_raise */
-    Values values;  /* scratch for the running binding, as are the next two */
+    Error error;   /* for the running binding to fill before bind_raise */
+    Values values; /* scratch for the running binding, as are the next two */
     Text text;
     ARRAY(double) numbers;
     ARRAY(Doubt) doubts;
@@ -73,8 +73,8 @@ void script_collect(Script *script);
 
 /* ---- script_run.c ---- */
 
-/* Runs a scene script, or the viewer if `path` is a model. `previous`, which may be NULL, is the script that this one is
- * to replace: it hands on vl.persist and the camera, and is not changed. */
+/* Runs a scene script, or the viewer if `path` is a model. `previous`, which may be NULL, is the script that this one
+ * is to replace: it hands on vl.persist and the camera, and is not changed. */
 bool script_load(Script *script, const char *path, Script *previous, Error *error);
 
 /* Calls the function that a built-in module returns, with the host's options. */
