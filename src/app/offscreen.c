@@ -21,9 +21,8 @@ static bool number_path(char out[PATH_SIZE], const char *pattern, size_t frame) 
         if (mark[digits + 1] != 'd' || digits > 3) continue;
         int width = 0;
         for (size_t i = 1; i <= digits; i++) width = width * 10 + mark[i] - '0';
-        snprintf(out, PATH_SIZE, "%.*s%0*zu%s", (int)(mark - pattern), pattern, MIN(width, MAX_FRAME_DIGITS), frame,
-                 mark + digits + 2);
-        return true;
+        return snprintf(out, PATH_SIZE, "%.*s%0*zu%s", (int)(mark - pattern), pattern, MIN(width, MAX_FRAME_DIGITS),
+                        frame, mark + digits + 2) < PATH_SIZE;
     }
     return false;
 }

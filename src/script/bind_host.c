@@ -98,6 +98,7 @@ void bind_open_host(lua_State *lua) {
         {"exists", exists},
         {"is_model", is_model},
         {"take_events", take_events},
+        {"painter", bind_new_painter},
         {0},
     };
     lua_register(lua, "print", print);

@@ -8,7 +8,7 @@ static const HandleType painter_type;
 
 static int arg_pixels(Arg arg) { return (int)lround(fmin(fmax(arg_number(arg), -PAINTER_REACH), PAINTER_REACH)); }
 
-static uint32_t arg_color(Arg arg) { return (uint32_t)arg_size(arg, 0, UINT32_MAX); }
+static uint32_t arg_packed_color(Arg arg) { return (uint32_t)arg_size(arg, 0, UINT32_MAX); }
 
 static Area area_arguments(lua_State *lua) {
     int x = arg_pixels(ARG(lua, 2, "x")), y = arg_pixels(ARG(lua, 3, "y"));
@@ -31,7 +31,7 @@ static int box(lua_State *lua) {
     int radius = (int)arg_size_or(ARG(lua, 7, "radius"), 0, UINT8_MAX, 0);
     int blur = (int)arg_size_or(ARG(lua, 8, "blur"), 0, UINT8_MAX, 0);
     Area area = area_arguments(lua);
-    bind_check(lua, painter_box(painter, area, arg_color(ARG(lua, 6, "color")), radius, blur, bind_error(lua)));
+    bind_check(lua, painter_box(painter, area, arg_packed_color(ARG(lua, 6, "color")), radius, blur, bind_error(lua)));
     return 0;
 }
 
@@ -39,7 +39,7 @@ static int text(lua_State *lua) {
     Painter *painter = bind_self(lua, &painter_type);
     Arg room = ARG(lua, 6, "room");
     Pen pen = {arg_pixels(ARG(lua, 2, "x")), arg_pixels(ARG(lua, 3, "y")),
-               arg_given(room) ? arg_pixels(room) : PAINTER_REACH, arg_color(ARG(lua, 5, "color")),
+               arg_given(room) ? arg_pixels(room) : PAINTER_REACH, arg_packed_color(ARG(lua, 5, "color")),
                arg_boolean_or(ARG(lua, 7, "bold"), false)};
     size_t length;
     const char *chars = arg_bytes(ARG(lua, 4, "text"), &length);
@@ -65,7 +65,6 @@ static const HandleType painter_type = {
 
 int bind_new_painter(lua_State *lua) {
     int size = (int)arg_size(ARG(lua, 1, "size"), FONT_MIN_SIZE, FONT_MAX_SIZE);
-    Handle *handle = push_handle(lua, &painter_type);
-    handle_fill(lua, handle, painter_create(size, bind_error(lua)));
+    PUSH_NEW(lua, &painter_type, painter_create(size, bind_error(lua)));
     return 1;
 }
