@@ -76,6 +76,11 @@ function VertexData:get(name, first, count) end
 ---@return number[]
 function VertexData:fetch(name, first, count) end
 
+---The lowest and highest of each of an attribute's first four values, decoded. NaN is left out.
+---@param name string
+---@return vl.Bounds
+function VertexData:range(name) end
+
 ---One stream's packed bytes.
 ---@param stream? integer From 1.
 ---@param first? integer From 0.
@@ -111,6 +116,7 @@ function VertexData:resize(count) end
 ---@field index_type? vl.IndexType
 ---@field mode vl.Mode
 ---@field restart boolean
+---@field imported boolean From a model file, so it gets normals and tangents if a shader asks for them.
 ---@field bounds? vl.Bounds Of "position".
 local Mesh = {}
 

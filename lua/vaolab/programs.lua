@@ -39,6 +39,9 @@ local function describe(mesh)
     spelled[attribute.name] = spell(attribute)
   end
   local primitive = mesh.mode:find "triangle" and "TRIANGLES" or mesh.mode:find "line" and "LINES" or "POINTS"
+  if mesh.imported and primitive == "TRIANGLES" then
+    spelled.normal = spelled.normal or "normal:vec4"
+  end
   local words, has = {}, {}
   for _, name in ipairs(STANDARD) do
     words[#words + 1], has[name] = spelled[name], spelled[name] ~= nil

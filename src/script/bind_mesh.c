@@ -134,6 +134,21 @@ static int read_values(lua_State *lua, bool on_gpu) {
 static int get(lua_State *lua) { return read_values(lua, false); }
 static int fetch(lua_State *lua) { return read_values(lua, true); }
 
+static int get_range(lua_State *lua) {
+    Self self = open_self(lua, 2);
+    const Attribute *attribute = arg_attribute(lua, self);
+    double ends[2][4];
+    mesh_range(self.mesh, attribute, ends[0], ends[1]);
+    lua_createtable(lua, 0, 2);
+    for (int end = 0; end < 2; end++) {
+        lua_createtable(lua, 4, 0);
+        for (size_t i = 0; i < MIN(attribute_values(attribute), 4); i++)
+            lua_pushnumber(lua, ends[end][i]), lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        lua_setfield(lua, -2, end ? "max" : "min");
+    }
+    return 1;
+}
+
 static int get_bytes(lua_State *lua) {
     Self self = open_self(lua, 4);
     size_t stream = arg_size_or(ARG(lua, 2, "stream"), 1, self.mesh->layout->stream_count, 1) - 1;
@@ -225,6 +240,7 @@ static void push_field(lua_State *lua, void *object, const char *field) {
     else if (string_equal(field, "index_type"))
         lua_pushstring(lua, mesh->indices ? index_type_names[mesh->index_type] : NULL);
     else if (string_equal(field, "restart")) lua_pushboolean(lua, mesh->restart);
+    else if (string_equal(field, "imported")) lua_pushboolean(lua, mesh->imported);
     else if (string_equal(field, "bounds")) push_box(lua, mesh_box(mesh));
     else if (string_equal(field, "byte_size")) push_size(lua, mesh_byte_size(mesh));
     else push_size(lua, string_equal(field, "index_count") ? mesh->index_count : mesh->vertex_count);
@@ -236,8 +252,8 @@ static void describe(const void *object, Text *out) {
     layout_print_short(mesh->layout, out);
 }
 
-static const luaL_Reg shared_methods[] = {{"get", get}, {"fetch", fetch},   {"bytes", get_bytes},
-                                          {"set", set}, {"resize", resize}, {0}};
+static const luaL_Reg shared_methods[] = {
+    {"get", get}, {"fetch", fetch}, {"bytes", get_bytes}, {"range", get_range}, {"set", set}, {"resize", resize}, {0}};
 
 const HandleType mesh_type = {
     .name = "mesh",
@@ -249,7 +265,7 @@ const HandleType mesh_type = {
                                   {0}},
     .shared_methods = shared_methods,
     .fields = (const char *const[]){"layout", "name", "usage", "byte_size", "vertex_count", "index_count", "index_type",
-                                    "mode", "restart", "bounds", NULL},
+                                    "mode", "restart", "imported", "bounds", NULL},
     .push_field = push_field,
     .describe = describe,
 };

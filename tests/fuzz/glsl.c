@@ -11,7 +11,7 @@ static char *texts[TEXT_COUNT];
 
 /* The linker sends the loader's calls here, so that a made-up path reaches nothing. */
 char *__wrap_file_read_text(const char *path, FileSet *reads, size_t *size, Error *error) {
-    if (strstr(path, "absent")) return error_set(error, "file-missing", "cannot read \"%s\".", path), NULL;
+    if (!path[0] || strstr(path, "absent")) return error_set(error, "file-missing", "cannot read \"%s\".", path), NULL;
     const char *text = texts[string_equal(path, "main.vert") ? SHADER : INCLUDED];
     *size = strlen(text);
     return memory_copy_string(text, error);
