@@ -36,7 +36,7 @@ foreach(test IN LISTS tests)
   add_isolated_test(${test} "${vaolab}" check --size 64x64 scene/runner.lua -- ${test}.lua)
 endforeach()
 
-find_tests(tests cli/*_test.py window/*_test.py)
+find_tests(tests cli/*_test.py docs/*_test.py window/*_test.py)
 foreach(test IN LISTS tests)
   add_isolated_test(${test} "${PYTHON_PROGRAM}" -m unittest ${test}.py)
 endforeach()
