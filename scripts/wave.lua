@@ -12,13 +12,13 @@ local sheet = vl.shapes.grid {
 local positions, normals, colors = sheet:get "position", sheet:get "normal", {}
 for vertex = 0, sheet.vertex_count - 1 do
   local out = math.min(math.sqrt(positions[3 * vertex + 1] ^ 2 + positions[3 * vertex + 3] ^ 2) / 3.5, 1)
-  colors[vertex + 1] = { 0.25 - 0.23 * out, 0.75 - 0.6 * out, 0.7 - 0.25 * out, 1 }
+  colors[vertex + 1] = { 0.04 - 0.04 * out, 0.42 - 0.37 * out, 0.5 - 0.28 * out, 1 }
 end
 sheet:set("color", colors)
 
 vl.scene:add { mesh = sheet, values = { roughness = 0.3 } }
 vl.scene.background = { 0.1, 0.11, 0.13 }
-vl.camera:set { position = { 4, 3.8, 6 }, target = { 0, -0.5, 0 }, fov = 36 }
+vl.camera:set { position = { 4.4, 4, 6.6 }, target = { 0, -0.7, 0 }, fov = 36 }
 
 function vl.update(_, time)
   for i = 1, #positions, 3 do
