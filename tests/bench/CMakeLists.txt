@@ -1,2 +1,6 @@
 add_executable(bench_import import.c)
 target_link_libraries(bench_import PRIVATE import "${ASSIMP_LIBRARY}")
+
+add_executable(bench_floor peers/floor.c)
+target_compile_definitions(bench_floor PRIVATE FLOOR_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers/floor.lua")
+target_link_libraries(bench_floor PRIVATE glad PkgConfig::egl PkgConfig::lua5.4 PkgConfig::libpng m)
