@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/overlay.h"
 
 enum { MAX_FRAME_DIGITS = 20 };
 
@@ -27,22 +28,27 @@ static bool number_path(char out[PATH_SIZE], const char *pattern, size_t frame) 
     return false;
 }
 
-static bool run_frames(Session *session, const char *output, Error *error) {
+static bool run_frames(Session *session, Overlay *overlay, const char *output, Error *error) {
     size_t count = (size_t)option_number(session->options, "frames", 1);
     for (size_t frame = 0; frame < count; frame++) {
         if (!offscreen_frame(session, frame, NULL, error)) return false;
         if (session->script->quits) count = frame + 1;
         char path[PATH_SIZE];
         bool numbered = output && number_path(path, output, frame);
+        if (overlay) overlay_note_frame(overlay);
         if ((numbered || (output && frame + 1 == count)) &&
-            !session_save_picture(session, numbered ? path : output, error))
+            !canvas_save(overlay_draw(overlay), numbered ? path : output, error))
             return false;
     }
     return script_deliver_events(session->script, error);
 }
 
 bool command_render(Session *session, Error *error) {
-    return run_frames(session, option_text(session->options, "output"), error);
+    Overlay overlay;
+    overlay_start(&overlay, session, false);
+    bool rendered = run_frames(session, &overlay, option_text(session->options, "output"), error);
+    overlay_close(&overlay);
+    return rendered;
 }
 
 static bool compare_with(Session *session, const Image *golden, Error *error) {
@@ -66,7 +72,7 @@ bool command_check(Session *session, Error *error) {
     if (path && !golden) return false;
     if (golden && !option_number(session->options, "width", 0))
         session->host.width = golden->width, session->host.height = golden->height;
-    bool fine = run_frames(session, NULL, error) && (!golden || compare_with(session, golden, error));
+    bool fine = run_frames(session, NULL, NULL, error) && (!golden || compare_with(session, golden, error));
     object_release(golden);
     return fine;
 }

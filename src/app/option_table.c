@@ -32,6 +32,7 @@ const Option option_table[] = {
     {"output", 'o', OPTION_TEXT, "PATH", RUN | RENDER | COMPARE | EXPORT, RENDER | EXPORT,
      .help = "Where to write; for render, %04d in the name writes every frame"},
     {"headless", .commands = RUN, .help = "Open no window; with -o, rewrite the picture after each reload"},
+    {"inspector", .commands = RUN | RENDER, .help = "Start with the inspector open, and show it in the pictures"},
     {"size", 0, OPTION_SIZE, "WxH", SCENE | COMPARE, .help = "The picture's size (800x600)", 1, IMAGE_MAX_SIDE},
     {"samples", 0, OPTION_WHOLE, "N", SCENE | COMPARE, .help = "Multisampling (none)", 0, TARGET_MAX_SAMPLES},
     {"time", 0, OPTION_NUMBER, "T", SCENE, .help = "Where the clock starts, in seconds (0)", -1e9, 1e9},

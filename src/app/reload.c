@@ -33,6 +33,18 @@ bool session_reload(Session *session) {
     return loaded;
 }
 
+bool session_open_file(Session *session, const char *path) {
+    json_t *options = session->host.options;
+    STRING_COPY(session->file, path);
+    json_object_set_new(options, "file", event_string(path));
+    json_object_del(options, "layout");
+    json_array_clear(json_object_get(options, "shaders"));
+    json_object_clear(session->host.choices);
+    session->file_is_new = true;
+    session_retitle(session);
+    return session_reload(session);
+}
+
 static bool same_error(const Error *a, const Error *b) {
     return a->line == b->line && string_equal(a->file, b->file) && string_equal(a->message, b->message);
 }

@@ -1,5 +1,7 @@
 #include "app/session.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/path.h"
 
@@ -28,14 +30,28 @@ void session_close(Session *session) {
     file_set_free(&session->failed_reads);
     file_set_free(&session->watched);
     json_decref(session->host.held_keys);
+    json_decref(session->host.choices);
     if (session->surface) session->surface->calls->close(session->surface);
+}
+
+static void write_title(char title[TITLE_SIZE], const Session *session) {
+    Text name = {0};
+    text_append_clean(&name, path_name(session->file), strnlen(path_name(session->file), TITLE_SIZE / 4), true);
+    snprintf(title, TITLE_SIZE, "%s - vaolab (F1 inspects, ? lists keys)", text_string(&name));
+    text_free(&name);
+}
+
+void session_retitle(Session *session) {
+    char title[TITLE_SIZE];
+    write_title(title, session);
+    session->surface->calls->retitle(session->surface, title);
 }
 
 bool session_open_surface(Session *session, bool window, Error *error) {
     if (session->canvas) return true;
     Host *host = &session->host;
-    char title[NAME_SIZE * 2];
-    snprintf(title, sizeof title, "%.150s - vaolab", path_name(session->file));
+    char title[TITLE_SIZE];
+    write_title(title, session);
     if (!session->surface)
         session->surface = window ? surface_open_window(title, host->width, host->height, error)
                                   : surface_open_headless(host->width, host->height, error);
@@ -51,10 +67,12 @@ static bool draw_world(Session *session, World *world, bool lenient, double *gpu
     FrameRequest request = host_frame_request(&session->host, session->canvas);
     request.lenient = lenient;
     session->drawn_revision = 0;
+    session->drew_script = false;
     if (!(gpu_ms ? world_draw_and_wait(world, &request, gpu_ms, error) : world_draw(world, &request, error)) ||
         (!gpu_was_reset() && !gpu_check("drawing", error)))
         return false;
     session->drawn = request;
+    session->drew_script = true;
     session->drawn_revision = revision_latest();
     session->host.frame++;
     session->host.frame_ms = clock_ms_since(start);
@@ -66,7 +84,7 @@ bool session_load(Session *session, double dt, Error *error) {
     bool animates;
     file_set_free(&session->failed_reads);
     Script *script = script_open(&session->host, error);
-    if (!script || !script_load(script, session->file, session->script, error) ||
+    if (!script || !script_load(script, session->file, session->file_is_new ? NULL : session->script, error) ||
         !script_update(script, dt, &animates, error) || !session_open_surface(session, false, error) ||
         !draw_world(session, script->world, false, NULL, error)) {
         error_locate(error, string_equal(error->code, "no-gl") ? NULL : session->file, 0);
@@ -79,7 +97,7 @@ bool session_load(Session *session, double dt, Error *error) {
     gpu_collect();
     session->script = script;
     session->animates = animates;
-    session->halted = session->has_problem = false;
+    session->halted = session->has_problem = session->file_is_new = false;
     session->drawn_revision = revision_latest();
     event_emit("loaded", "{s:o, s:f}", "file", event_string(session->file), "ms", clock_ms_since(start));
     return true;
@@ -124,8 +142,8 @@ bool session_recover(Session *session, bool *recovered, Error *error) {
     return true;
 }
 
-bool session_save_picture(Session *session, const char *path, Error *error) {
-    Image *image = target_read(session->canvas, session->canvas->colors[0], error);
+bool canvas_save(Target *canvas, const char *path, Error *error) {
+    Image *image = target_read(canvas, canvas->colors[0], error);
     bool saved = image && image_save_png(image, path, error);
     object_release(image);
     return saved;

@@ -21,6 +21,7 @@ typedef struct {
     /* What the canvas shows. */
     uint64_t drawn_revision;
     FrameRequest drawn;
+    bool drew_script; /* the last draw succeeded */
 
     /* For reload.c. */
     bool has_problem; /* the last load failed, or the script is halted */
@@ -29,6 +30,7 @@ typedef struct {
     FileSet watched;
     uint64_t watched_read_count;
     Watcher watcher;
+    bool file_is_new; /* the live script is another file's, so the next inherits nothing from it */
 } Session;
 
 /* ---- session.c ---- */
@@ -39,6 +41,9 @@ void session_close(Session *session);
 
 /* Makes the context and the canvas, unless they are made. */
 bool session_open_surface(Session *session, bool window, Error *error);
+
+/* Gives the window the file's name. */
+void session_retitle(Session *session);
 
 /* The reload transaction. The file runs in a fresh state, is updated once and draws a frame; only then does it replace
  * the live script, and `loaded` is emitted. Otherwise the live one is as it was, and `failed_reads` has what was read.
@@ -57,12 +62,15 @@ bool session_draw(Session *session, double *gpu_ms, Error *error);
 /* The end of a frame: if the context was lost, or the script asked for that, makes a new one and draws again. */
 bool session_recover(Session *session, bool *recovered, Error *error);
 
-bool session_save_picture(Session *session, const char *path, Error *error);
+bool canvas_save(Target *canvas, const char *path, Error *error);
 
 /* ---- reload.c: a live run, in which errors are emitted and the session goes on ---- */
 
 /* Tries session_load. True if the script was replaced. */
 bool session_reload(Session *session);
+
+/* Makes the session follow another script or model, and tries to load that. True if it did. */
+bool session_open_file(Session *session, const char *path);
 
 /* Reloads or relinks if files were saved. True if that put something new on show. */
 bool session_follow_saves(Session *session);

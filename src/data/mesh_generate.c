@@ -319,6 +319,7 @@ static Mesh *add_frames(const Mesh *base, Layout *layout, const Frame *frames, b
     if (!mesh) return NULL;
     mesh_copy_topology(mesh, base);
     memcpy(mesh->decodes, base->decodes, base->layout->attribute_count * sizeof(Decode));
+    mesh->source = object_retain(base->source);
     return mesh;
 }
 
@@ -326,7 +327,12 @@ static Mesh *split_vertices(const Generator *generator, Error *error) {
     const Mesh *mesh = generator->mesh;
     if (generator->frames.count == mesh->vertex_count) return object_retain(mesh);
     Mesh *split = mesh_gather(mesh, generator->origins.items, generator->origins.count, error);
-    if (split && mesh_set_indices(split, generator->indices, mesh->index_count, INDEX_AUTOMATIC, error)) return split;
+    /* The inspector measures what is drawn against the source. */
+    if (split && mesh->source)
+        split->source = mesh_gather(mesh->source, generator->origins.items, generator->origins.count, error);
+    if (split && (split->source || !mesh->source) &&
+        mesh_set_indices(split, generator->indices, mesh->index_count, INDEX_AUTOMATIC, error))
+        return split;
     object_release(split);
     return NULL;
 }

@@ -102,7 +102,7 @@ static void close_headless(Surface *surface) {
 }
 
 Surface *surface_open_headless(size_t width, size_t height, Error *error) {
-    static const SurfaceCalls calls = {eglGetProcAddress, renew, present, wait, next_input, close_headless};
+    static const SurfaceCalls calls = {eglGetProcAddress, renew, present, wait, next_input, close_headless, NULL};
     Headless *headless = memory_allocate(1, sizeof *headless, error);
     if (!headless) return NULL;
     headless->surface = (Surface){.calls = &calls, .width = width, .height = height, .scale = 1, .refresh_rate = 60};

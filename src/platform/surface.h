@@ -20,6 +20,8 @@ typedef struct {
     const char *path; /* a dropped file; valid until the next wait */
 } Input;
 
+enum { TITLE_SIZE = 512 };
+
 typedef void (*GlFunction)(void);
 
 typedef struct Surface Surface;
@@ -33,6 +35,7 @@ typedef struct {
     void (*wait)(Surface *surface, double seconds);
     bool (*next_input)(Surface *surface, Input *input);
     void (*close)(Surface *surface);
+    void (*retitle)(Surface *surface, const char *title); /* only a window has this */
 } SurfaceCalls;
 
 struct Surface {

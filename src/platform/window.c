@@ -11,7 +11,7 @@
 typedef struct {
     Surface surface;
     GLFWwindow *glfw;
-    char title[256], dropped[PATH_SIZE];
+    char title[TITLE_SIZE], dropped[PATH_SIZE];
     ARRAY(Input) inputs;
     size_t inputs_taken;
     double x, y;
@@ -212,8 +212,14 @@ static void close_window(Surface *surface) {
     memory_free(surface);
 }
 
+static void retitle(Surface *surface, const char *title) {
+    Window *window = (Window *)surface;
+    STRING_COPY(window->title, title);
+    glfwSetWindowTitle(window->glfw, title);
+}
+
 Surface *surface_open_window(const char *title, size_t width, size_t height, Error *error) {
-    static const SurfaceCalls calls = {glfwGetProcAddress, renew, present, wait, next_input, close_window};
+    static const SurfaceCalls calls = {glfwGetProcAddress, renew, present, wait, next_input, close_window, retitle};
     Window *window = memory_allocate(1, sizeof *window, error);
     if (!window) return NULL;
     window->surface = (Surface){.calls = &calls, .is_window = true};

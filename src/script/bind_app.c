@@ -11,8 +11,7 @@ void bind_need_gpu(lua_State *lua) {
     bind_check(lua, host->need_gpu(host, bind_error(lua)));
 }
 
-static int stats(lua_State *lua) {
-    const Script *script = script_of(lua);
+void push_stats(lua_State *lua, const Script *script) {
     const GpuInfo *gpu = gpu_info();
     lua_newtable(lua);
     set_size(lua, "frame", script->host->frame);
@@ -30,9 +29,13 @@ static int stats(lua_State *lua) {
     set_size(lua, "vaos_built", gpu->vaos_built);
     set_size(lua, "uploaded_bytes", gpu->uploaded_bytes);
     set_size(lua, "gpu_bytes", gpu->bytes);
-    set_size(lua, "memory_bytes", memory_live_bytes());
+    set_size(lua, "memory_bytes", memory_live_bytes() - MIN(script->host->overlay_bytes, memory_live_bytes()));
     set_string(lua, "renderer", gpu->renderer);
     set_string(lua, "gl_version", gpu->version);
+}
+
+static int stats(lua_State *lua) {
+    push_stats(lua, script_of(lua));
     return 1;
 }
 

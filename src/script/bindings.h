@@ -6,6 +6,7 @@
 /* Each adds its names to the `vl` table on top of the stack. script.c lists them. */
 void bind_open_app(lua_State *lua);
 void bind_open_camera(lua_State *lua);
+void bind_open_controls(lua_State *lua);
 void bind_open_files(lua_State *lua);
 void bind_open_host(lua_State *lua);
 void bind_open_image(lua_State *lua);
@@ -129,6 +130,25 @@ int bind_change_node(lua_State *lua);
 
 /* host.painter */
 int bind_new_painter(lua_State *lua);
+
+/* ---- bind_app.c ---- */
+
+/* What vl.stats gives in `script`. */
+void push_stats(lua_State *lua, const Script *script);
+
+/* ---- bind_controls.c ---- */
+
+/* False if there is no such control, or it has this value. Sets `needs_rerun` if the script read it while loading. */
+bool control_change(Script *script, const char *name, json_t *value, bool *needs_rerun);
+
+/* ---- bind_survey.c ---- */
+
+extern const luaL_Reg survey_functions[];
+
+/* ---- script_run.c ---- */
+
+/* Pushes the arguments of vl.on_key or vl.on_mouse, and returns how many. */
+int push_input(lua_State *lua, const Input *input);
 
 /* ---- persist.c ---- */
 

@@ -13,11 +13,13 @@ typedef struct Host {
     double time, mouse[2];
     size_t frame;
     double frame_ms;
-    double timeout;                                    /* seconds for one call into Lua; 0 for no limit */
-    size_t memory_limit;                               /* bytes for one script, Lua's and ours together */
-    json_t *options;                                   /* the command line */
-    json_t *held_keys;                                 /* an object with their names as its keys */
-    FILE *output;                                      /* for a command's result */
+    double timeout;       /* seconds for one call into Lua; 0 for no limit */
+    size_t memory_limit;  /* bytes for one script, Lua's and ours together */
+    json_t *options;      /* the command line */
+    json_t *held_keys;    /* an object with their names as its keys */
+    json_t *choices;      /* what the user has set the controls to, or NULL; see bind_controls.c */
+    size_t overlay_bytes; /* of memory, which vl.stats leaves out */
+    FILE *output;         /* for a command's result */
     bool (*need_gpu)(struct Host *host, Error *error); /* starts GL, unless it is running */
 } Host;
 
@@ -38,6 +40,7 @@ typedef struct Script {
     World *world;
     FileSet reads;       /* a change to one of these needs a reload; each program has its own files */
     uint64_t read_count; /* moves on whenever those, or a program's, may have changed */
+    json_t *controls;    /* by name, or NULL */
     bool quits, loses_context;
     int exit_status;
 
@@ -51,6 +54,7 @@ typedef struct Script {
     Target *canvas;  /* for captures */
     View asked_view; /* vl.camera as the script last set it while loading */
     bool loading;
+    struct Inspection *inspection; /* only the overlay has one */
     EventListener listener;
     json_t *events;     /* not yet delivered */
     size_t owned_bytes; /* against the host's limit */

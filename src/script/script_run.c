@@ -148,18 +148,19 @@ static void push_mouse(lua_State *lua, const Input *input) {
     set_number(lua, "dy", input->dy);
 }
 
+int push_input(lua_State *lua, const Input *input) {
+    if (input->kind != INPUT_KEY) return push_mouse(lua, input), 1;
+    lua_pushstring(lua, input->key);
+    lua_pushstring(lua, action_names[input->action]);
+    push_modifiers(lua, input);
+    return 3;
+}
+
 static int deliver_input(lua_State *lua) {
     Delivery *delivery = lua_touserdata(lua, 1);
     const Input *input = delivery->input;
     if (!push_callback(lua, input->kind == INPUT_KEY ? "on_key" : "on_mouse")) return 0;
-    if (input->kind == INPUT_KEY) {
-        lua_pushstring(lua, input->key);
-        lua_pushstring(lua, action_names[input->action]);
-        push_modifiers(lua, input);
-    } else {
-        push_mouse(lua, input);
-    }
-    lua_call(lua, lua_gettop(lua) - 2, 1);
+    lua_call(lua, push_input(lua, input), 1);
     delivery->taken = lua_toboolean(lua, -1);
     return 0;
 }

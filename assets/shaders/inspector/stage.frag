@@ -1,3 +1,4 @@
+#version 330 core
 // The picture as the inspector shows it: moved clear of the panel, split, under a view, with the selection outlined.
 uniform sampler2D picture;
 uniform int shift;
