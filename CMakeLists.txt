@@ -74,7 +74,6 @@ add_executable(vaolab-assimp ${sources} src/import/uri.c)
 target_compile_options(vaolab-assimp PRIVATE ${warnings})
 target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm "${ASSIMP_LIBRARY}" "${MESHOPTIMIZER_LIBRARY}")
 add_dependencies(import vaolab-assimp)
-install(TARGETS vaolab-assimp DESTINATION libexec/vaolab)
 
 add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)
 add_layer(gpu PRIVATE glad)
@@ -85,6 +84,8 @@ add_layer(app)
 add_executable(vaolab src/app/main.c)
 target_compile_options(vaolab PRIVATE ${warnings})
 target_link_libraries(vaolab PRIVATE app)
+
+include(cmake/Install.cmake)
 
 if(VAOLAB_TESTS)
   enable_testing()

@@ -31,9 +31,15 @@ foreach(test IN LISTS tests)
   add_isolated_test(${test} $<TARGET_FILE:${name}>)
 endforeach()
 
+set(run_scene_tests "${vaolab}" check --size 64x64 scene/runner.lua --)
 find_tests(tests scene/*_test.lua)
 foreach(test IN LISTS tests)
-  add_isolated_test(${test} "${vaolab}" check --size 64x64 scene/runner.lua -- ${test}.lua)
+  add_isolated_test(${test} ${run_scene_tests} ${test}.lua)
+endforeach()
+
+# softpipe is a second driver, and a native 3.3 one.
+foreach(test IN ITEMS scene/formats_test scene/mesh_test scene/node_test scene/program_test)
+  add_isolated_test(${test}/softpipe env GALLIUM_DRIVER=softpipe ${run_scene_tests} ${test}.lua)
 endforeach()
 
 find_tests(tests cli/*_test.py docs/*_test.py window/*_test.py)
@@ -44,5 +50,6 @@ endforeach()
 find_tests(scripts ../scripts/*.lua)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME)
-  add_isolated_test(golden/${name} "${vaolab}" check --size 320x180 --time 1 --golden golden/${name}.png ${script}.lua)
+  # Processors round differently, which can move a few pixels on an edge.
+  add_isolated_test(golden/${name} "${vaolab}" check --time 1 --max-pixels 20 --golden golden/${name}.png ${script}.lua)
 endforeach()

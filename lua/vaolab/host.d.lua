@@ -47,6 +47,11 @@ function host.read(path) end
 ---@return boolean
 function host.exists(path) end
 
+---The names of the files below a built-in folder, such as "builtin:/lua/types/".
+---@param folder string
+---@return string[]
+function host.builtin_files(folder) end
+
 ---Whether the extension is that of a model.
 ---@param path string
 ---@return boolean

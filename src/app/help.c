@@ -4,7 +4,7 @@
 
 static void print_options(Command command) {
     for (const Option *option = option_table; option->name; option++) {
-        if (!(option->commands >> command & 1)) continue;
+        if (!option_suits(option, command)) continue;
         char letter[] = {'-', option->letter, ',', '\0'}, form[NAME_SIZE];
         snprintf(form, sizeof form, "--%s %s", option->name, option->value_name ? option->value_name : "");
         printf("  %3s %-21s %s\n", option->letter ? letter : "", form, option->help);

@@ -4,12 +4,6 @@
 #include "app/commands.h"
 #include "app/report.h"
 
-#ifdef VAOLAB_SANITIZE
-/* Once the driver is unloaded, LeakSanitizer would blame us for what its globals held. */
-int dlclose(void *handle);
-int dlclose(void *handle) { return (void)handle, 0; }
-#endif
-
 /* info, compare, fit, export and new are written in Lua. */
 static bool command_in_lua(Session *session, Error *error) {
     char module[NAME_SIZE];

@@ -13,8 +13,6 @@ enum { MAX_OPTIONS = 64 };
 /* Paths and arguments are any bytes. These values are only ever read back, never written out as JSON. */
 static json_t *any_bytes(const char *string) { return json_string_nocheck(string); }
 
-static bool takes(const Option *option, Command command) { return option->commands >> command & 1; }
-
 static const Option *find_option(const char *word, Command command, Error *error) {
     size_t length = strcspn(word, "=");
     char name[NAME_SIZE], spelt[MAX_OPTIONS][NAME_SIZE];
@@ -24,11 +22,11 @@ static const Option *find_option(const char *word, Command command, Error *error
     for (const Option *option = option_table; option->name; option++) {
         snprintf(spelt[count], NAME_SIZE, "--%s", option->name);
         if (string_equal(name, spelt[count]) || (length == 2 && name[1] == option->letter)) {
-            if (takes(option, command)) return option;
+            if (option_suits(option, command)) return option;
             error_set(error, "usage", "`vaolab %s` does not take %s.", commands[command].name, name);
             return NULL;
         }
-        if (takes(option, command)) choices[count] = spelt[count], count++;
+        if (option_suits(option, command)) choices[count] = spelt[count], count++;
     }
     choice_find(choices, name, "usage", "option", error);
     return NULL;

@@ -37,6 +37,8 @@ typedef struct {
 extern const CommandInfo commands[COMMAND_COUNT];
 extern const Option option_table[]; /* ends with a NULL name */
 
+static inline bool option_suits(const Option *option, Command command) { return option->commands >> command & 1; }
+
 typedef struct {
     Command command;
     bool names_command; /* false if `run` was implied */

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +25,22 @@ static bool make_parent_folders(char *path) {
     return true;
 }
 
+/* What a symbolic link points at is replaced, not the link, even if that does not exist yet. */
+static bool follow_links(char target[PATH_SIZE], const char *path) {
+    enum { MOST_LINKS = 40 };
+    errno = ENAMETOOLONG;
+    if (!string_copy(target, PATH_SIZE, path)) return false;
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char link[PATH_SIZE] = {0};
+        if (readlink(target, link, sizeof link - 1) < 0) return true;
+        size_t kept = link[0] == '/' ? 0 : (size_t)(path_name(target) - target);
+        errno = ENAMETOOLONG;
+        if (!string_copy(target + kept, PATH_SIZE - kept, link)) return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
 static bool write_and_close(FILE *stream, const char *path, Writer *write, const void *context, Error *error) {
     if (!stream) return fail_to_write(path, error);
     bool written = write(stream, context, error);
@@ -41,9 +56,7 @@ bool file_write_with(const char *path, Writer *write, const void *context, Error
         return write_and_close(fopen(path, "wbe"), path, write, context, error);
 
     char target[PATH_SIZE], temporary[PATH_SIZE + 32];
-    /* Replace what a symbolic link points at, not the link. */
-    if (!realpath(path, target) && !STRING_COPY(target, path)) return fail_to_write(path, error);
-    if (!make_parent_folders(target)) return fail_to_write(path, error);
+    if (!follow_links(target, path) || !make_parent_folders(target)) return fail_to_write(path, error);
     snprintf(temporary, sizeof temporary, "%.*s.vaolab-%d.part", (int)(path_name(target) - target), target, getpid());
 
     /* Ctrl-C waits until the temporary file is gone. */

@@ -1,5 +1,9 @@
 /* The module vaolab.host, for vaolab's own Lua code, and a `print` that keeps control characters off the terminal. */
+#include <string.h>
+
+#include "base/embedded.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "import/import.h"
 #include "script/bindings.h"
 
@@ -75,6 +79,18 @@ static int exists(lua_State *lua) {
     return 1;
 }
 
+static int builtin_files(lua_State *lua) {
+    const char *folder = arg_string(ARG(lua, 1, "the folder"));
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    for (const EmbeddedFile *file = embedded_files; file->name; file++) {
+        const char *path = lua_pushfstring(lua, BUILTIN_ROOT "%s", file->name);
+        if (string_starts_with(path, folder)) lua_pushstring(lua, path + strlen(folder)), lua_rawseti(lua, -3, ++count);
+        lua_pop(lua, 1);
+    }
+    return 1;
+}
+
 static int is_model(lua_State *lua) {
     lua_pushboolean(lua, import_is_model(arg_string(ARG(lua, 1, "the path"))));
     return 1;
@@ -82,6 +98,7 @@ static int is_model(lua_State *lua) {
 
 static int take_events(lua_State *lua) {
     bind_refuse_in_finalizer(lua);
+    script_settle_doubts(script_of(lua));
     push_json(lua, script_of(lua)->events);
     json_array_clear(script_of(lua)->events);
     return 1;
@@ -96,6 +113,7 @@ void bind_open_host(lua_State *lua) {
         {"write", write_file},
         {"read", read_file},
         {"exists", exists},
+        {"builtin_files", builtin_files},
         {"is_model", is_model},
         {"take_events", take_events},
         {"painter", bind_new_painter},

@@ -81,7 +81,7 @@ void script_list_files(const Script *script, FileSet *files) {
 
 void script_collect(Script *script) { lua_gc(script->lua, LUA_GCCOLLECT); }
 
-static void settle_doubts(Script *script) {
+void script_settle_doubts(Script *script) {
     ARRAY_EACH (doubt, &script->doubts) {
         bool used = false;
         ARRAY_EACH (pass, &script->world->passes)
@@ -106,7 +106,7 @@ bool script_call(Script *script, int (*function)(lua_State *lua), void *context,
     memory_set_limit(SIZE_MAX);
     script->owned_bytes = memory_live_bytes() - MIN(others, memory_live_bytes());
     values_clear(&script->values);
-    settle_doubts(script);
+    script_settle_doubts(script);
     if (status == LUA_OK) return true;
     if (status == LUA_ERRMEM)
         error_set(error, "out-of-memory",

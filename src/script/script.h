@@ -72,6 +72,9 @@ bool script_call(Script *script, int (*function)(lua_State *lua), void *context,
 /* Adds all that it has read, its programs' files included. */
 void script_list_files(const Script *script, FileSet *files);
 
+/* Warns now of the values that no program uses. script_call ends with this. */
+void script_settle_doubts(Script *script);
+
 /* Runs a full garbage collection, which releases what the script has dropped. */
 void script_collect(Script *script);
 

@@ -39,11 +39,12 @@ static void a_file_past_the_limit_is_refused_unread(void **state) {
 }
 
 static void a_write_makes_folders_and_follows_links(void **state) {
-    assert_true(file_write("new/deep/file.txt", "one", 3, &error));
-    assert_int_equal(symlink("new/deep/file.txt", "link.txt"), 0);
+    assert_int_equal(symlink("new/deep/file.txt", "link.txt") | symlink("loop", "loop"), 0);
+    assert_true(file_write("link.txt", "one", 3, &error));
     assert_true(file_write("link.txt", "two", 3, &error));
     expect_text("new/deep/file.txt", "two");
     EXPECT_FAILURE(file_write("link.txt/below", "", 0, &error), "file-write", "Not a directory");
+    EXPECT_FAILURE(file_write("loop", "", 0, &error), "file-write", "symbolic links");
     EXPECT_FAILURE(file_write("new", "", 0, &error), "file-write", "Is a directory");
 }
 

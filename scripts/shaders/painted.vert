@@ -1,0 +1,16 @@
+#version 330 core
+in vec3 position;
+in vec3 normal;
+in vec3 color;
+
+uniform mat4 model, view_projection;
+uniform mat3 normal_matrix;
+
+out vec3 world_position, world_normal, paint;
+
+void main() {
+    world_position = vec3(model * vec4(position, 1.0));
+    world_normal = normal_matrix * normal;
+    paint = color;
+    gl_Position = view_projection * vec4(world_position, 1.0);
+}
