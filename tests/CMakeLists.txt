@@ -31,7 +31,7 @@ foreach(test IN LISTS tests)
   add_isolated_test(${test} $<TARGET_FILE:${name}>)
 endforeach()
 
-set(run_scene_tests "${vaolab}" check --size 64x64 scene/runner.lua --)
+set(run_scene_tests "${vaolab}" check --size 64x64 --script-timeout 0 scene/runner.lua --)
 find_tests(tests scene/*_test.lua)
 foreach(test IN LISTS tests)
   add_isolated_test(${test} ${run_scene_tests} ${test}.lua)

@@ -43,12 +43,16 @@ static int print_to(lua_State *lua, FILE *stream) {
         lua_pop(lua, 1);
     }
     fputc('\n', stream);
-    fflush(stream);
     return 0;
 }
 
-static int print(lua_State *lua) { return print_to(lua, stdout); }
+static int print(lua_State *lua) {
+    print_to(lua, stdout);
+    fflush(stdout);
+    return 0;
+}
 
+/* Whoever flushes learns why a write failed, so that is left to the command. */
 static int output(lua_State *lua) { return print_to(lua, script_of(lua)->host->output); }
 
 static int write_file(lua_State *lua) {

@@ -1,7 +1,6 @@
 """render and check, the command line, and the exit statuses."""
 
 import json
-import re
 
 from support import Case
 
@@ -59,7 +58,7 @@ class CommandLine(Case):
 class Render(Case):
     def test_the_clock_starts_at_time_and_steps_a_sixtieth(self):
         self.write("scene.lua", CLOCK)
-        result = self.vaolab("render", "scene.lua", "-o", "a/%04d.png", "--size=6x4", "--time=1", "--frames=3", events=True)
+        result = self.vaolab(*"render scene.lua -o a/%04d.png --size=6x4 --time=1 --frames=3".split(), events=True)
         names = sorted(f"a/{path.name}" for path in (self.folder / "a").iterdir())
         self.assertEqual([event["file"] for event in result.events if event["event"] == "image"], names)
         self.assertEqual([self.picture(name).centre()[0] for name in names], [128, 130, 132])
@@ -76,7 +75,8 @@ class Render(Case):
         self.write(f"{folder}/Scene.LUA", b'\xef\xbb\xbfrequire "parts.sheet"\r\n')
         self.write(f"{folder}/parts/sheet.lua", """
             local vl = require "vaolab"
-            vl.scene:add { mesh = vl.shapes.quad { size = 2 }, program = vl.program { vertex = "a.vert", fragment = "../a.frag" } }
+            local program = vl.program { vertex = "a.vert", fragment = "../a.frag" }
+            vl.scene:add { mesh = vl.shapes.quad { size = 2 }, program = program }
         """)
         self.write(f"{folder}/parts/a.vert", b"in vec4 position;\r\nvoid main() { gl_Position = position; }\r\n")
         self.write(f"{folder}/a.frag", "out vec4 pixel; void main() { pixel = vec4(gl_FragCoord.y > 1.0, 0.5, 0, 1); }")
@@ -103,8 +103,8 @@ class Check(Case):
     def test_json_is_all_that_standard_output_holds(self):
         self.write("ship.lua", 'print "chatter"' + BAD_INDEX)
         for option in (["--json"], ["--events", "-"]):
-            events = [json.loads(line) for line in self.vaolab("check", "ship.lua", *option, status=1).stdout.splitlines()]
-            self.assertEqual([(event["code"], event["file"], event["line"]) for event in events], [("index-range", "ship.lua", 3)])
+            event = json.loads(self.vaolab("check", "ship.lua", *option, status=1).stdout)
+            self.assertEqual((event["code"], event["file"], event["line"]), ("index-range", "ship.lua", 3))
 
     def test_each_kind_of_wrong_script_is_status_1_with_its_place(self):
         for text, line in {
@@ -130,6 +130,6 @@ class Check(Case):
         self.vaolab("render", "scene.lua", "-o", "golden.png", "--size", "8x8")
         check = ("check", "scene.lua", "--golden", "golden.png")
         self.vaolab(*check, "--size", "8x8")
-        self.assertTrue(re.search(r"\b64\b", self.vaolab(*check, "--size", "8x8", "--time", "1", status=1).stderr))
+        self.assertIn("64 pixels", self.vaolab(*check, "--time", "1", status=1).stderr)
         self.assertIn("8x8", self.vaolab(*check, "--size", "8x9", status=1).stderr)
         self.assertIn("[file-missing]", self.vaolab("check", "scene.lua", "--golden", "absent.png", status=1).stderr)

@@ -34,7 +34,8 @@ class Failure(Case):
         self.write("out.png", b"old")
         self.expect_one_error(["render", SCENE, "-o", "out.png"], '"out.png"', "[file-write]", preexec_fn=little_room)
         self.expect_one_error(["new", "."], "[file-write]", preexec_fn=little_room)
-        self.assertEqual({name: data for name, data in self.files().items() if name != ".luarc.json"}, {"out.png": b"old"})
+        small_enough = (SOURCE / "lua/starter/.luarc.json").read_bytes()
+        self.assertEqual(self.files(), {"out.png": b"old", ".luarc.json": small_enough})
 
     def test_a_full_device_is_reported_for_every_output(self):
         self.write("model.obj", MODEL)

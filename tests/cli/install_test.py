@@ -43,7 +43,8 @@ class Install(Case):
         entries = re.findall(r"\\fB(--[a-z-]+).*\n.*\n\.br\nFor (.*)\.", page)
         for command in self.commands():
             self.assertIn(f"\\fBvaolab {command}\\fR", page)
-            self.assertEqual({name for name, users in entries if command in users.split(", ")}, self.options_of(command))
+            listed = {name for name, users in entries if command in users.split(", ")}
+            self.assertEqual(listed, self.options_of(command))
 
     def test_completion_offers_commands_files_and_each_commands_options(self):
         self.write("cube 1.lua", "")

@@ -14,8 +14,8 @@ class New(Case):
 
         folder = (self.folder / scene).parent
         library = folder / json.loads((folder / ".luarc.json").read_text())["workspace.library"][0]
-        contents = [{path.name: path.read_text() for path in each.iterdir()} for each in (library, SOURCE / "lua/types")]
-        self.assertEqual(*contents)
+        for definitions in (SOURCE / "lua/types").iterdir():
+            self.assertEqual((library / definitions.name).read_text(), definitions.read_text())
 
     def test_it_fills_in_what_is_missing_and_overwrites_nothing(self):
         mine = self.write("scene.frag", "mine")

@@ -23,7 +23,8 @@ WRONG = [
 class Runner(Case):
     def run_tests(self, bodies, status):
         shutil.copy(SOURCE / "tests/scene/runner.lua", self.folder)
-        self.write("a_test.lua", 'local vl = require "vaolab"\n' + "".join(f'test("t", function() {b} end)' for b in bodies))
+        tests = "".join(f'test("t", function() {body} end)\n' for body in bodies)
+        self.write("a_test.lua", 'local vl = require "vaolab"\n' + tests)
         return self.vaolab("check", "--size", "4x4", "runner.lua", "--", "a_test.lua", status=status).stdout
 
     def test_wrong_expectations_fail(self):
@@ -33,4 +34,5 @@ class Runner(Case):
         self.run_tests([], 1)
 
     def test_each_test_starts_from_an_empty_scene(self):
-        self.run_tests(["expect_equal({ vl.stats().nodes, vl.camera.fov }, { 0, 60 }); vl.scene:add {}; vl.camera:set { fov = 9 }"] * 2, 0)
+        check = "expect_equal({ vl.stats().nodes, vl.camera.fov }, { 0, 60 })"
+        self.run_tests([check, "vl.scene:add {}; vl.camera:set { fov = 9 }", check], 0)

@@ -29,7 +29,7 @@ test("later edits cannot leave an index past the end", function()
 end)
 
 test("an index that is negative, fractional or wraps around is refused", function()
-  for _, index in ipairs { -1, -2, 0.5, 1 << 32, 0xFFFFFFFF, 0 / 0, true } do
+  for _, index in ipairs { -1, -2, 0.5, 1 << 32, 0xFFFFFFFF, 0 / 0, "one" } do
     local fine, problem = pcall(vl.mesh, { layout = xyz, vertices = triangle, indices = { 0, 1, index } })
     expect(not fine and problem.code, tostring(index) .. " was taken")
   end
