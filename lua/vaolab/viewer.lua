@@ -45,42 +45,73 @@ function viewer.stages(paths)
   return stages
 end
 
----The mesh's attributes for <vaolab/inputs.glsl>, with the two that a model's meshes get when a shader asks.
----@param mesh vl.Mesh
----@return vl.Layout
-local function layout_with_generated(mesh)
-  local description, missing = {}, { normal = true, tangent = true }
-  for i, each in ipairs(mesh.layout.attributes) do
-    description[i] = { each.name, each.format, stream = each.stream, encoding = each.encoding }
-    missing[each.name] = nil
+-- What a mesh gets for an attribute that only other meshes of its model have.
+local STAND_INS = { uv = { 0, 0 }, uv1 = { 0, 0 }, color = { 1, 1, 1, 1 } }
+
+---The formats, by name, of what every mesh of the model can give a shader.
+---@param meshes vl.Mesh[]
+---@return table<string, string>
+local function common_attributes(meshes)
+  local formats = { normal = "vec3", tangent = "vec4" }
+  for _, mesh in ipairs(meshes) do
+    for _, each in ipairs(mesh.layout.attributes) do
+      formats[each.name] = STAND_INS[each.name] and "vec" .. #STAND_INS[each.name] or formats[each.name]
+    end
   end
-  description[#description + 1] = missing.normal and { "normal", "vec3" } or nil
-  description[#description + 1] = missing.tangent and { "tangent", "vec4" } or nil
-  return vl.layout(description)
+  return formats
+end
+
+---@param stages vl.ProgramDescription
+---@param layout vl.Layout
+---@param common table<string, string>
+---@return vl.Program
+---@return vl.Values stand_ins
+local function link(stages, layout, common)
+  local inputs, has, lacking = {}, {}, {}
+  for i, each in ipairs(layout.attributes) do
+    inputs[i], has[each.name] = { each.name, each.format, stream = each.stream, encoding = each.encoding }, true
+  end
+  for _, name in ipairs { "normal", "tangent", "uv", "uv1", "color" } do
+    if common[name] and not has[name] then
+      inputs[#inputs + 1], lacking[name] = { name, common[name] }, STAND_INS[name]
+    end
+  end
+  local program = vl.program {
+    name = stages.name,
+    vertex = stages.vertex,
+    geometry = stages.geometry,
+    fragment = stages.fragment or "builtin:/assets/shaders/facets.frag",
+    layout = inputs,
+  }
+  for name, numbers in pairs(lacking) do
+    local input = program.attributes[name]
+    lacking[name] = input and input.type == "vec3" and { numbers[1], numbers[2], numbers[3] or 0 } or numbers
+  end
+  return program, lacking
 end
 
 ---@param stages vl.ProgramDescription With a vertex shader.
+---@param meshes vl.Mesh[]
 ---@return vl.Chooser
-local function own_vertex_chooser(stages)
-  local by_layout = {}
-  return function(mesh, source, values)
+local function own_vertex_chooser(stages, meshes)
+  local by_layout, common = {}, common_attributes(meshes)
+  return function(mesh, source, own_values)
     local text = mesh.layout.text
-    by_layout[text] = by_layout[text]
-      or vl.program {
-        name = stages.name,
-        vertex = stages.vertex,
-        geometry = stages.geometry,
-        fragment = stages.fragment or "builtin:/assets/shaders/facets.frag",
-        layout = layout_with_generated(mesh),
-      }
-    return by_layout[text], material.values(source or {}), material.state(source or {}, values or {})
+    by_layout[text] = by_layout[text] or { link(stages, mesh.layout, common) }
+    local program, stand_ins = table.unpack(by_layout[text])
+    local values = material.values(source or {})
+    for name, numbers in pairs(stand_ins) do
+      values[name] = numbers
+    end
+    return program, values, material.state(source or {}, own_values or {})
   end
 end
 
 ---What shades a model: the user's shaders, with built-in stages for those left out.
 ---@param shaders? string[]
+---@param model? vl.Model
 ---@return vl.Chooser
-function viewer.chooser(shaders)
+function viewer.chooser(shaders, model)
   if not (shaders and shaders[1]) then
     return vl.programs.lit
   end
@@ -88,7 +119,7 @@ function viewer.chooser(shaders)
   if not (stages.vertex or stages.fragment) then
     host.fail("usage", ('the geometry shader "%s" needs a fragment shader to go with it.'):format(stages.geometry))
   end
-  local choose = stages.vertex and own_vertex_chooser(stages) or vl.programs.chooser(stages)
+  local choose = stages.vertex and own_vertex_chooser(stages, model and model.meshes or {}) or vl.programs.chooser(stages)
   local white = vl.texture { width = 1, height = 1, bytes = "\255\255\255\255" }
   return function(mesh, source, own_values)
     local program, values, state = choose(mesh, source, own_values)
@@ -118,13 +149,34 @@ function viewer.frame(bounds, camera, aspect)
   camera:frame(bounds, aspect)
 end
 
+---@return boolean
+local function picture_is_blank()
+  local bytes = vl.capture({ width = 32, height = 32 }):bytes()
+  return bytes == bytes:sub(1, 4):rep(32 * 32)
+end
+
+---A single-sided sheet that faces away would show as nothing, so the camera goes round to its front.
+---@param model vl.Model
+local function find_visible_side(model)
+  -- A large model is rarely one sheet, and the trial would slow its loading.
+  if model.triangles == 0 or model.triangles > 10000 or not picture_is_blank() then
+    return
+  end
+  local camera, front = vl.camera, vl.camera.position
+  camera:set { position = camera.target * 2 - front }
+  if picture_is_blank() then
+    camera:set { position = front }
+  end
+end
+
 ---Adds the model to `vl.scene`, and frames it.
 ---@param model vl.Model
 ---@param shaders? string[]
 ---@return vl.Node
 function viewer.show(model, shaders)
-  local node = vl.scene:add { model = model, program = viewer.chooser(shaders) }
+  local node = vl.scene:add { model = model, program = viewer.chooser(shaders, model) }
   viewer.frame(model.bounds)
+  find_visible_side(model)
   return node
 end
 
@@ -132,11 +184,7 @@ end
 ---@return vl.Model
 ---@return vl.Node
 function viewer.open(options)
-  local layout = options.layout
-  if type(layout) == "table" then
-    layout = layout[#layout]
-  end
-  local model = viewer.load(options.file, layout)
+  local model = viewer.load(options.file, options.layout and options.layout[1])
   return model, viewer.show(model, options.shaders)
 end
 

@@ -64,6 +64,14 @@ class Viewer(Case):
         self.assertNotEqual(plain, packed)
         self.assertColor(packed.centre(), plain.centre(), 4)
 
+    def test_an_input_needs_only_one_mesh_that_has_it(self):
+        self.write("a.vert", "in vec2 uv;" + VERTEX.replace("way = normal", "way = vec3(uv, 1)"))
+        self.write("a.frag", FRAGMENT)
+        self.write("parts.obj", "o bare\n" + SQUARE)
+        self.assertIn("missing-input", self.vaolab("check", "parts.obj", "a.vert", "a.frag", status=1).stderr)
+        self.write("parts.obj", "o bare\n" + SQUARE + "o mapped\nv 0 -1 -0.1\nvt 1 0\nf 1/1 2/1 5/1\n")
+        self.assertColor(self.render("parts.obj", "a.vert", "a.frag").centre(), (0, 0, 255))
+
     def test_an_attribute_may_be_named_like_a_glsl_keyword(self):
         self.write("cloud.ply", CLOUD)
         self.write("a.vert", """

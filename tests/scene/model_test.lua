@@ -109,6 +109,11 @@ test("the viewer shows all of a model, at any scale and place", function()
   expect(math.min(left, top) > 0 and math.max(right, bottom) < 63 and bottom - top > 36)
 end)
 
+test("the viewer goes round to the front of a single-sided sheet", function()
+  viewer.show(vl.model(squares("away.gltf", { { mesh = 0, rotation = { 0, 1, 0, 0 } } })))
+  expect(vl.capture():pixel(32, 32) > 80 and vl.camera.position.z < 0)
+end)
+
 test("a damaged model's error names the file and the cause", function()
   local path = write_file("cut.glb", "glTF\2\0\0\0\200\0\0\0")
   local problem = expect_error("model-truncated", function() vl.model(path) end)
