@@ -1,6 +1,7 @@
 -- Shows a model with no script: `vaolab model.glb [my.vert my.frag]`.
 local host = require "vaolab.host"
 local material = require "vaolab.material"
+local programs = require "vaolab.programs"
 local vl = require "vaolab"
 
 local viewer = {}
@@ -113,13 +114,13 @@ end
 ---@return vl.Chooser
 function viewer.chooser(shaders, model)
   if not (shaders and shaders[1]) then
-    return vl.programs.lit
+    return programs.lit
   end
   local stages = viewer.stages(shaders)
   if not (stages.vertex or stages.fragment) then
     host.fail("usage", ('the geometry shader "%s" needs a fragment shader to go with it.'):format(stages.geometry))
   end
-  local choose = stages.vertex and own_vertex_chooser(stages, model and model.meshes or {}) or vl.programs.chooser(stages)
+  local choose = stages.vertex and own_vertex_chooser(stages, model and model.meshes or {}) or programs.chooser(stages)
   local white = vl.texture { width = 1, height = 1, bytes = "\255\255\255\255" }
   return function(mesh, source, own_values)
     local program, values, state = choose(mesh, source, own_values)
