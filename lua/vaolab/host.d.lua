@@ -61,6 +61,31 @@ function host.is_model(path) end
 ---@return vl.Event[]
 function host.take_events() end
 
+---Runs a scene script in this state, as the main one.
+---@param path string
+function host.run_script(path) end
+
+---The errors of each of the layout's attributes, over those of the meshes that have it.
+---@param meshes vl.Mesh[]
+---@param layout vl.Layout
+---@return table<string, vl.AttributeErrors>
+function host.errors_over(meshes, layout) end
+
+---A new mesh that holds, as plain floats, what decoding gives of this one's encoded attributes.
+---@param mesh vl.Mesh
+---@return vl.Mesh
+function host.decoded(mesh) end
+
+---@param node vl.Node
+---@return vl.Program?
+function host.program_of(node) end
+
+---A copy whose <vaolab/inputs.glsl> decodes meshes in this layout; the program itself if it has none, or does already.
+---@param program vl.Program
+---@param layout vl.Layout
+---@return vl.Program
+function host.program_for(program, layout) end
+
 ---What `require("vaolab.ui").sheet` gives. Places are pixels from the top left; colours are 0xRRGGBBAA.
 ---@class vaolab.Sheet: vl.Resource
 ---@field advance integer The width of every character.

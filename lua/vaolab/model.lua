@@ -61,24 +61,33 @@ local function layout_for(layout, mesh, used)
   return (#kept == #wanted or #kept == 0) and layout or vl.layout(kept)
 end
 
+---Each mesh leaves out those of the layout's attributes that it lacks.
+---@param meshes vl.Mesh[]
+---@param layout vl.Layout
+---@return vl.Mesh[]
+local function repack_each(meshes, layout)
+  local packed, used = {}, {}
+  for i, mesh in ipairs(meshes) do
+    packed[i] = mesh:repack(layout_for(layout, mesh, used))
+  end
+  for _, attribute in ipairs(layout.attributes) do
+    if meshes[1] and not used[attribute.name] then
+      -- No mesh has it. Asking one for it raises the error that suggests the nearest name.
+      meshes[1]:get(attribute.name)
+    end
+  end
+  return packed
+end
+
 ---@param model vl.Model
 ---@param description vl.LayoutLike
 ---@return vl.Model
 function Model.repack(model, description)
-  local layout, used, fields = vl.layout(description), {}, {}
+  local fields = {}
   for key, value in pairs(checked(model)) do
     fields[key] = value
   end
-  fields.meshes = {}
-  for i, mesh in ipairs(model.meshes) do
-    fields.meshes[i] = mesh:repack(layout_for(layout, mesh, used))
-  end
-  for _, attribute in ipairs(layout.attributes) do
-    if model.meshes[1] and not used[attribute.name] then
-      -- No mesh has it. Asking one for it raises the error that suggests the nearest name.
-      model.meshes[1]:get(attribute.name)
-    end
-  end
+  fields.meshes = repack_each(model.meshes, vl.layout(description))
   return wrap(fields)
 end
 
@@ -122,4 +131,4 @@ local function place(parent, description)
   return top
 end
 
-return { wrap = wrap, place = place }
+return { wrap = wrap, place = place, repack_each = repack_each }

@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "data/layout.h"
 #include "gpu/target.h"
 
 const CommandInfo commands[COMMAND_COUNT] = {
@@ -41,6 +42,10 @@ const Option option_table[] = {
     {"layout", 0, OPTION_LIST, "L", SCENE | COMPARE | EXPORT, .help = "Repack to this layout, in the short form"},
     {"mesh", 0, OPTION_TEXT, "NAME", LAB, .help = "Take only this mesh"},
     {"max-error", 0, OPTION_LIST, "NAME=E", FIT, .help = "An attribute's error budget"},
+    {"max-stride", 0, OPTION_WHOLE, "N", FIT, .help = "The most bytes that a vertex may take", 1, LAYOUT_MAX_STRIDE},
+    {"drop", 0, OPTION_LIST, "NAME", FIT, .help = "Leave this attribute out"},
+    {"views", 0, OPTION_WHOLE, "N", COMPARE, .help = "From how many sides to compare the pictures (6)", 1, 1000},
+    {"prefix", 0, OPTION_TEXT, "NAME", EXPORT, .help = "What the names in the C header start with (mesh)"},
     {"force", .commands = EXPORT, .help = "Overwrite files"},
     {"golden", 0, OPTION_TEXT, "X.png", CHECK, .help = "Fail unless the picture matches this one, whose size it takes"},
     {"tolerance", 0, OPTION_WHOLE, "N", CHECK, .help = "Levels by which a pixel may differ from it (2)", 0, 255},

@@ -8,7 +8,7 @@
 #include "data/glsl_source.h"
 
 enum { TEXT_FILE_COUNT = 4 };
-const char *const export_file_names[EXPORT_FILE_COUNT] = {"mesh.h",      "inputs.glsl",  "layout.lua",
+static const char *const file_names[EXPORT_FILE_COUNT] = {"mesh.h",      "inputs.glsl",  "layout.lua",
                                                           "layout.json", "vertices.bin", "indices.bin"};
 
 static bool check_prefix(const char *prefix, Error *error) {
@@ -22,8 +22,9 @@ static bool check_prefix(const char *prefix, Error *error) {
                 prefix, LONGEST - 1);
 }
 
-static bool path_of(char path[PATH_SIZE], const char *folder, size_t file, Error *error) {
-    return snprintf(path, PATH_SIZE, "%s/%s", folder[0] ? folder : ".", export_file_names[file]) < PATH_SIZE ||
+bool export_path(char path[PATH_SIZE], const char *folder, size_t file, Error *error) {
+    const char *separator = folder[0] && folder[strlen(folder) - 1] != '/' ? "/" : "";
+    return snprintf(path, PATH_SIZE, "%s%s%s", folder, separator, file_names[file]) < PATH_SIZE ||
            FAIL(error, "limit", "the folder's path is longer than %d bytes.", PATH_SIZE);
 }
 
@@ -31,7 +32,7 @@ static bool check_folder(const ExportRequest *request, Error *error) {
     for (size_t file = 0; file < EXPORT_FILE_COUNT; file++) {
         char path[PATH_SIZE];
         struct stat status;
-        if (!path_of(path, request->folder, file, error)) return false;
+        if (!export_path(path, request->folder, file, error)) return false;
         if (lstat(path, &status) != 0) continue;
         if (S_ISDIR(status.st_mode))
             return FAIL(error, "file-write", "cannot write \"%s\": it is a folder. Nothing was written.", path);
@@ -44,9 +45,32 @@ static bool check_folder(const ExportRequest *request, Error *error) {
     return true;
 }
 
+static bool same_places(const Layout *a, const Layout *b) {
+    bool same = a->attribute_count == b->attribute_count && memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+    LAYOUT_EACH (each, a) {
+        const Attribute *other = layout_find(b, each->name);
+        same = same && other && other->format == each->format && other->encoding == each->encoding &&
+               other->stream == each->stream && other->offset == each->offset;
+    }
+    return same;
+}
+
+static bool take_own_layout(Bundle *bundle, const ExportRequest *request, Error *error) {
+    const Mesh *first = request->meshes[0];
+    bundle->layout = first->layout;
+    for (size_t i = 1; i < request->mesh_count; i++)
+        if (!same_places(first->layout, request->meshes[i]->layout))
+            return FAIL(error, "export-layout",
+                        "the meshes \"%s\" and \"%s\" have different layouts. Give one for all, such as the one that "
+                        "fit finds, or export a mesh at a time.",
+                        first->name, request->meshes[i]->name);
+    return true;
+}
+
 /* An attribute that no mesh has is a mistake in the layout, and nothing to fill in. */
-static bool check_attributes(const ExportRequest *request, Error *error) {
+static bool check_layout(Bundle *bundle, const ExportRequest *request, Error *error) {
     if (!request->mesh_count) return FAIL(error, "no-mesh", "there is no mesh to export.");
+    if (!request->layout) return take_own_layout(bundle, request, error);
     for (size_t i = 0; i < request->layout->attribute_count; i++) {
         const char *name = request->layout->attributes[i].name;
         size_t owner = 0;
@@ -81,7 +105,7 @@ static bool spell_names(Bundle *bundle, Error *error) {
 static bool pack_meshes(Bundle *bundle, const ExportRequest *request, Error *error) {
     if (!array_reserve(&bundle->ranges, request->mesh_count, error)) return false;
     for (size_t i = 0; i < request->mesh_count; i++) {
-        Mesh *mesh = mesh_repack_filling(request->meshes[i], request->layout, error);
+        Mesh *mesh = mesh_repack_filling(request->meshes[i], bundle->layout, error);
         if (!mesh) {
             error_prefix(error, "mesh \"%s\": ", request->meshes[i]->name);
             return false;
@@ -92,10 +116,10 @@ static bool pack_meshes(Bundle *bundle, const ExportRequest *request, Error *err
         if (mesh->indices) bundle->index_type = MAX(bundle->index_type, mesh->index_type);
         if (!mesh_check_vertex_count(bundle->vertex_count, error)) return false;
     }
-    for (size_t stream = 0; stream < request->layout->stream_count; stream++) {
+    for (size_t stream = 0; stream < bundle->layout->stream_count; stream++) {
         /* Aligned for the widest component there is. */
         bundle->stream_offsets[stream] = (bundle->vertex_bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
-        bundle->vertex_bytes = bundle->stream_offsets[stream] + bundle->vertex_count * request->layout->strides[stream];
+        bundle->vertex_bytes = bundle->stream_offsets[stream] + bundle->vertex_count * bundle->layout->strides[stream];
     }
     return true;
 }
@@ -139,7 +163,7 @@ static bool write_files(const Bundle *bundle, const char *folder, Error *error) 
     bool done = true;
     for (size_t i = 0; done && i < TEXT_FILE_COUNT; i++) done = text_check(&texts[i], error);
     for (size_t i = 0; done && i < EXPORT_FILE_COUNT; i++)
-        done = path_of(path, folder, i, error) &&
+        done = export_path(path, folder, i, error) &&
                (i < TEXT_FILE_COUNT
                     ? file_write(path, texts[i].chars, texts[i].length, error)
                     : file_write_with(path, i == TEXT_FILE_COUNT ? write_vertices : write_indices, bundle, error));
@@ -149,7 +173,7 @@ static bool write_files(const Bundle *bundle, const char *folder, Error *error) 
 
 bool export_write(const ExportRequest *request, Error *error) {
     Bundle bundle = {.layout = request->layout, .prefix = request->prefix ? request->prefix : "mesh"};
-    bool done = check_prefix(bundle.prefix, error) && check_attributes(request, error) &&
+    bool done = check_prefix(bundle.prefix, error) && check_layout(&bundle, request, error) &&
                 check_folder(request, error) && spell_names(&bundle, error) && pack_meshes(&bundle, request, error) &&
                 write_files(&bundle, request->folder, error);
     ARRAY_EACH (range, &bundle.ranges) object_release(range->mesh);

@@ -7,14 +7,16 @@
 typedef struct {
     const Mesh *const *meshes; /* what one of them lacks of the layout is filled in: see mesh_repack_filling */
     size_t mesh_count;
-    Layout *layout;
+    Layout *layout;     /* NULL for the one that the meshes have */
     const char *folder; /* made if it is missing */
     const char *prefix; /* of every name in the C header; NULL is "mesh" */
     bool force;         /* replace files that exist */
 } ExportRequest;
 
 enum { EXPORT_FILE_COUNT = 6 };
-extern const char *const export_file_names[EXPORT_FILE_COUNT];
+
+/* The path of one of the files. */
+bool export_path(char path[PATH_SIZE], const char *folder, size_t file, Error *error);
 
 /* Packs and checks everything before it writes the first file. */
 bool export_write(const ExportRequest *request, Error *error);
@@ -28,7 +30,7 @@ typedef struct {
 } ExportRange;
 
 typedef struct {
-    const Layout *layout;
+    Layout *layout;
     Layout *spelled; /* the same, renamed where two attributes would have one identifier */
     char identifiers[LAYOUT_MAX_ATTRIBUTES][NAME_SIZE];
     const char *prefix;

@@ -63,6 +63,32 @@ Shader *program_link(Program *program, Error *error) {
     return NULL;
 }
 
+static bool copy_recipe(Program *copy, const Program *program, Error *error) {
+    STRING_COPY(copy->name, program->name);
+    copy->line = program->line;
+    copy->frustum_cull = program->frustum_cull;
+    for (int i = 0; i < STAGE_COUNT; i++)
+        if ((program->paths[i] && !(copy->paths[i] = memory_copy_string(program->paths[i], error))) ||
+            (program->texts[i] && !(copy->texts[i] = memory_copy_string(program->texts[i], error))))
+            return false;
+    ARRAY_EACH (alias, &program->aliases)
+        if (!array_push(&copy->aliases, *alias, error)) return false;
+    text_printf(&copy->defines, "%s", text_string(&program->defines));
+    return text_check(&copy->defines, error);
+}
+
+Program *program_with_layout(const Program *program, Layout *layout, Program **list, Error *error) {
+    Program *copy = program_create(list, error);
+    if (!copy) return NULL;
+    copy->layout = object_retain(layout);
+    if (copy_recipe(copy, program, error) &&
+        values_copy(&copy->values, &program->values, program->values.numbers.items, error))
+        copy->shader = program_link(copy, error);
+    if (copy->shader) return copy;
+    object_release(copy);
+    return NULL;
+}
+
 const char *program_our_name(const Program *program, const char *in_shader) {
     ARRAY_EACH (alias, &program->aliases)
         if (string_equal(alias->in_shader, in_shader)) return alias->ours;

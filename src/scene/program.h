@@ -36,6 +36,9 @@ Program *program_create(Program **list, Error *error);
 /* A new reference to the shader for the files as they are now. */
 Shader *program_link(Program *program, Error *error);
 
+/* A linked copy that has another layout, and joins the list at `list`. */
+Program *program_with_layout(const Program *program, Layout *layout, Program **list, Error *error);
+
 /* The name under which the script, the mesh or a built-in knows one of the shader's. */
 const char *program_our_name(const Program *program, const char *in_shader);
 

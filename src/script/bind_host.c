@@ -127,5 +127,6 @@ void bind_open_host(lua_State *lua) {
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     luaL_getsubtable(lua, -1, "vaolab.host");
     luaL_setfuncs(lua, functions, 0);
+    luaL_setfuncs(lua, compare_functions, 0);
     lua_pop(lua, 2);
 }

@@ -1,6 +1,7 @@
 /* The parts of the Lua interface, and what they offer each other. */
 #pragma once
 
+#include "data/mesh_errors.h"
 #include "script/bind.h"
 
 /* Each adds its names to the `vl` table on top of the stack. script.c lists them. */
@@ -10,6 +11,7 @@ void bind_open_controls(lua_State *lua);
 void bind_open_files(lua_State *lua);
 void bind_open_host(lua_State *lua);
 void bind_open_image(lua_State *lua);
+void bind_open_lab(lua_State *lua);
 void bind_open_layout(lua_State *lua);
 void bind_open_math(lua_State *lua);
 void bind_open_mesh(lua_State *lua);
@@ -149,6 +151,19 @@ extern const luaL_Reg survey_functions[];
 
 /* Pushes the arguments of vl.on_key or vl.on_mouse, and returns how many. */
 int push_input(lua_State *lua, const Input *input);
+
+/* ---- bind_lab.c ---- */
+
+/* From a mesh, a list of them or a model. Pushes what keeps the array alive. */
+const Mesh **arg_meshes(Arg arg, size_t *count);
+
+/* A vl.AttributeErrors. */
+void push_loss(lua_State *lua, const Attribute *attribute, const Loss *loss, bool one_mesh);
+
+/* ---- bind_compare.c ---- */
+
+/* For vaolab.host. */
+extern const luaL_Reg compare_functions[];
 
 /* ---- persist.c ---- */
 

@@ -23,7 +23,7 @@ static int open_libraries(lua_State *lua) {
     static void (*const parts[])(lua_State *) = {
         bind_open_app,   bind_open_camera, bind_open_files,   bind_open_host,     bind_open_image, bind_open_layout,
         bind_open_math,  bind_open_mesh,   bind_open_model,   bind_open_node,     bind_open_pass,  bind_open_program,
-        bind_open_scene, bind_open_shapes, bind_open_texture, bind_open_controls,
+        bind_open_scene, bind_open_shapes, bind_open_texture, bind_open_controls, bind_open_lab,
     };
     luaL_openlibs(lua);
     watchdog_open(lua);

@@ -1,4 +1,5 @@
 -- `vaolab info`: what a model holds, as a table or as JSON.
+local columns = require "vaolab.columns"
 local host = require "vaolab.host"
 local vl = require "vaolab"
 
@@ -69,25 +70,6 @@ local function spell(numbers)
   return table.concat(words, ", ")
 end
 
----@param rows any[][]
----@return string
-local function align(rows)
-  local widths, lines = {}, {}
-  for _, row in ipairs(rows) do
-    for column, cell in ipairs(row) do
-      row[column] = tostring(cell):gsub("%c", " ")
-      widths[column] = math.max(widths[column] or 0, utf8.len(row[column]) or #row[column])
-    end
-  end
-  for i, row in ipairs(rows) do
-    for column = 1, #row - 1 do
-      row[column] = row[column] .. (" "):rep(widths[column] - (utf8.len(row[column]) or #row[column]))
-    end
-    lines[i] = table.concat(row, "  ")
-  end
-  return table.concat(lines, "\n")
-end
-
 ---@param meshes table[]
 ---@return string
 local function mesh_table(meshes)
@@ -98,7 +80,7 @@ local function mesh_table(meshes)
     rows[i + 1] = { mesh.name, mesh.copies, mesh.mode, mesh.vertex_count, indices, mesh.bytes, mesh.layout }
   end
   local more = #meshes - MOST_MESHES_SHOWN
-  return align(rows) .. (more > 0 and ("\nand %d more, which --json lists"):format(more) or "")
+  return columns.align(rows) .. (more > 0 and ("\nand %d more, which --json lists"):format(more) or "")
 end
 
 ---@param ranges table<string, vl.Bounds>
@@ -112,7 +94,7 @@ local function attribute_table(ranges)
     return a[1] < b[1]
   end)
   table.insert(rows, 1, { "attribute", "min", "max" })
-  return align(rows)
+  return columns.align(rows)
 end
 
 ---@param options vaolab.Options
@@ -121,7 +103,7 @@ return function(options)
   if options.json then
     return host.output(host.json(info, true))
   end
-  local summary = align {
+  local summary = columns.align {
     { "triangles", info.triangles },
     { "lines", info.lines },
     { "points", info.points },
