@@ -23,14 +23,15 @@ function material.values(source)
   return values
 end
 
----A material that does not name its alpha mode blends if its colour is translucent.
+---A material that does not name its alpha mode blends if its colour is translucent. An empty one leaves alpha as it is,
+---for the node's own state to use.
 ---@param source vl.Material
 ---@param values vl.Values The node's own.
 ---@return "opaque"|"mask"|"blend"|nil
 function material.alpha_mode(source, values)
   local color = values.base_color or source.base_color
   local alpha = type(color) == "table" and tonumber(color[4]) or 1
-  return source.alpha_mode or alpha < 1 and "blend" or nil
+  return source.alpha_mode or alpha < 1 and "blend" or next(source) and "opaque" or nil
 end
 
 ---@param source vl.Material

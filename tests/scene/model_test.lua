@@ -78,6 +78,15 @@ test("normals and tangents are made when a shader asks, and stay out of the mesh
   expect_equal(model.meshes[1].layout.text, "position:float32x3 uv:float32x2")
 end)
 
+test("a file with no material is opaque, whatever the alpha of its colours", function()
+  local header = "ply\nformat ascii 1.0\nelement vertex 1\n"
+  for _, name in ipairs { "x", "y", "red", "green", "blue", "alpha" } do
+    header = header .. "property uchar " .. name .. "\n"
+  end
+  vl.scene:add { model = vl.model(write_file("dot.ply", header .. "end_header\n0 0 255 102 0 0\n")) }
+  drawing.expect_centre { 1, 0.4, 0, 1 }
+end)
+
 test("changing one load's mesh leaves the next load alone", function()
   local wanted = vl.model(BARREL).meshes[1]:get("position", 0, 1)
   vl.model(BARREL).meshes[1]:set("position", { 9, 9, 9 }, 0)
