@@ -95,9 +95,9 @@ function Mat4:unpack() end
 
 ---`vl.mat4()` is the identity; `vl.mat4(list)` takes sixteen numbers.
 ---@class vl.Mat4Maker
----@field translation fun(offset: vl.Vector): vl.Mat4
+---@field translation fun(x: number|vl.Vector, y?: number, z?: number): vl.Mat4
 ---@field rotation fun(rotation: vl.Quat|number[]): vl.Mat4
----@field scale fun(factors: vl.Vector|number): vl.Mat4
+---@field scale fun(x: number|vl.Vector, y?: number, z?: number): vl.Mat4 One number scales evenly.
 ---@field look_at fun(position: vl.Vector, target: vl.Vector, up?: vl.Vector): vl.Mat4
 ---@field perspective fun(fov: number, aspect: number, near: number, far: number): vl.Mat4 `fov` is in degrees.
 ---@field orthographic fun(left: number, right: number, bottom: number, top: number, near: number, far: number): vl.Mat4

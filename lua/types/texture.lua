@@ -55,6 +55,7 @@ function Image:compare(other, tolerance) end
 ---@field path? string
 ---@field image? vl.Image
 ---@field faces? (string|vl.Image)[] A cube: +X, -X, +Y, -Y, +Z, -Z.
+---@field flip? boolean Put UV (0, 0) at the bottom left, as most OpenGL tutorials do. Off by default.
 ---@field srgb? boolean Turn the bytes into linear values when sampling. Off by default.
 ---@field mipmaps? boolean On by default, unless the filter is "nearest".
 

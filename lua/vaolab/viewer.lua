@@ -83,6 +83,7 @@ local function link(stages, layout, common)
     geometry = stages.geometry,
     fragment = stages.fragment or "builtin:/assets/shaders/facets.frag",
     layout = inputs,
+    aliases = "common",
   }
   for name, numbers in pairs(lacking) do
     local input = program.attributes[name]

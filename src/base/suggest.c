@@ -38,11 +38,23 @@ static bool abbreviates(const char *part, const char *whole) {
     return strlen(part) >= 3 && strcasestr(whole, part) != NULL;
 }
 
+/* Words that other libraries have for one of ours, which no count of edits would find. */
+static bool translates(const char *word, const char *candidate) {
+    static const char *const pairs[][2] = {
+        {"shader", "program"},   {"uniforms", "values"},     {"vertices", "data"},          {"plane", "grid"},
+        {"box", "cube"},         {"rotate", "set_rotation"}, {"translate", "set_position"}, {"float2", "float32x2"},
+        {"float3", "float32x3"}, {"float4", "float32x4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (string_equal(pairs[i][0], word) && string_equal(pairs[i][1], candidate)) return true;
+    return false;
+}
+
 void suggestion_offer(Suggestion *suggestion, const char *candidate) {
     const char *word = suggestion->word;
     size_t word_length = strlen(word), length = strlen(candidate);
     if (word_length > LONGEST || length > LONGEST || !length || string_equal(word, candidate)) return;
-    size_t distance = edit_distance(word, word_length, candidate, length);
+    size_t distance = translates(word, candidate) ? 0 : edit_distance(word, word_length, candidate, length);
     bool near = distance <= MAX(word_length, length) / 3 || abbreviates(stem(word), candidate) ||
                 abbreviates(stem(candidate), word);
     if (!near || (suggestion->best[0] && distance >= suggestion->distance)) return;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void destroy(void *self) { memory_free(((Image *)self)->pixels); }
 
@@ -19,6 +20,14 @@ Image *image_create(size_t width, size_t height, size_t channels, bool floats, E
     if (image->pixels) return image;
     object_release(image);
     return NULL;
+}
+
+Image *image_flipped(const Image *image, Error *error) {
+    Image *flipped = image_create(image->width, image->height, image->channels, image->floats, error);
+    size_t size = image_row_size(image);
+    for (size_t row = 0; flipped && row < image->height; row++)
+        memcpy(flipped->pixels + row * size, image->pixels + (image->height - 1 - row) * size, size);
+    return flipped;
 }
 
 size_t image_row_size(const Image *image) { return image->width * image->channels * (image->floats ? 4 : 1); }

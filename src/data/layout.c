@@ -46,7 +46,8 @@ static bool check_encoding(const Attribute *attribute, Error *error) {
 static bool check_place(const Layout *layout, const Attribute *attribute, Error *error) {
     size_t alignment = format_storage(attribute->format)->size;
     if (attribute->offset % alignment)
-        return FAIL(error, "layout-alignment", "offset %zu is not a multiple of %zu, as %s needs. Use offset %zu.",
+        return FAIL(error, "layout-alignment",
+                    "offset %zu is not a multiple of %zu, as %s needs. Use offset %zu. Offsets are in bytes.",
                     attribute->offset, alignment, attribute->format->name, round_up(attribute->offset, alignment));
     for (const Attribute *other = layout->attributes; other < attribute; other++) {
         if (string_equal(other->name, attribute->name))
@@ -113,8 +114,8 @@ static bool settle_stride(Layout *layout, size_t stream, Error *error) {
     if (!*stride) *stride = automatic;
     if (*stride < end_of(last))
         return FAIL(error, "layout-stride",
-                    "attribute \"%s\" takes bytes %zu to %zu, past the stride of %zu. Use a stride of %zu.", last->name,
-                    last->offset, end_of(last) - 1, *stride, automatic);
+                    "attribute \"%s\" takes bytes %zu to %zu, past the stride of %zu. Use a stride of %zu bytes.",
+                    last->name, last->offset, end_of(last) - 1, *stride, automatic);
     if (*stride % alignment)
         return FAIL(
             error, "layout-alignment",

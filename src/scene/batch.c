@@ -4,6 +4,7 @@
 
 #include "base/event.h"
 #include "gpu/upload.h"
+#include "scene/common_names.h"
 
 /* With explicit instances, a node's record must serve all of them: no count reaches this divisor. */
 enum { DIVISOR_NEVER = 1 << 30 };
@@ -90,6 +91,21 @@ static void warn_of_unfed_sampler(const Batch *batch) {
     event_warning(&warning);
 }
 
+static void warn_of_unfed_uniform(const Batch *batch) {
+    const Variable *uniform = batch->wiring.unfed_uniform;
+    if (!uniform || !program_first_complaint(batch->program, hash_string(1, uniform->name))) return;
+    const char *name = uniform->name + uniform->member, *common = common_name(uniform, false);
+    Error warning;
+    error_set(&warning, "missing-value", "program \"%s\": the uniform \"%s\" (%s) has no value, so it is all zeros. ",
+              batch->program->name, name, uniform->type.name);
+    if (common)
+        error_append(&warning, "For the built-in, add aliases = { %s = \"%s\" }, or aliases = \"common\".", name,
+                     common);
+    else error_append(&warning, "Give it one in values, or use the built-ins model, view and projection.");
+    error_locate(&warning, batch->group->file, batch->group->line);
+    event_warning(&warning);
+}
+
 bool batch_bind(Batch *batch, const Scene *scene, const Values *pass_values, Error *error) {
     const Group *group = batch->group;
     Shader *shader = batch->program->shader;
@@ -114,6 +130,7 @@ bool batch_bind(Batch *batch, const Scene *scene, const Values *pass_values, Err
             return false;
         batch->wired_stamp = wired_stamp, batch->wired_shader = shader->object.serial, batch->epoch = gpu_info()->epoch;
         warn_of_unfed_sampler(batch);
+        warn_of_unfed_uniform(batch);
     }
     if (!bind_vao(batch, reason, error)) return false;
     batch->bound_stamp = bound_stamp;
@@ -126,7 +143,7 @@ static bool upload_textures(const Batch *batch, const PassFrame *frame, Error *e
         if (target_has_texture(frame->target, write->source))
             return FAIL(error, "target-feedback",
                         "program \"%s\" samples \"%s\" from the target that it draws to, which GL leaves undefined. "
-                        "Draw to a second target, or leave the node out of that pass.",
+                        "Draw to a second target, give the pass a program of its own, or leave the node out of it.",
                         batch->program->name, write->variable->name);
         if (!upload_texture((Texture *)write->source, error)) return false;
     }

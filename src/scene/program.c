@@ -6,6 +6,7 @@
 #include "base/asset_cache.h"
 #include "base/suggest.h"
 #include "gpu/upload.h"
+#include "scene/common_names.h"
 
 static void destroy(void *self) {
     Program *program = self;
@@ -41,6 +42,23 @@ static void *make_shader(const void *recipe, FileSet *files, Error *error) {
     return shader_create(recipes, NULL, files, error);
 }
 
+static bool add_common_alias(Program *program, const Variable *variable, bool is_input, Error *error) {
+    const char *name = variable->name + variable->member, *ours = common_name(variable, is_input);
+    if (!program->common_aliases || !ours || program_our_name(program, name) != name) return true;
+    Alias alias;
+    STRING_COPY(alias.in_shader, name);
+    STRING_COPY(alias.ours, ours);
+    return array_push(&program->aliases, alias, error);
+}
+
+static bool add_common_aliases(Program *program, const Shader *shader, Error *error) {
+    ARRAY_EACH (input, &shader->inputs)
+        if (!add_common_alias(program, input, true, error)) return false;
+    ARRAY_EACH (uniform, &shader->uniforms)
+        if (!add_common_alias(program, uniform, false, error)) return false;
+    return true;
+}
+
 Shader *program_link(Program *program, Error *error) {
     Text recipe = {0};
     for (int i = 0; i < STAGE_COUNT; i++)
@@ -58,7 +76,7 @@ Shader *program_link(Program *program, Error *error) {
     if (!shader) file_set_merge(&files, &program->files, &(Error){0});
     file_set_free(&program->files);
     program->files = files;
-    if (!shader || shader_restore(shader, error)) return shader;
+    if (!shader || (shader_restore(shader, error) && add_common_aliases(program, shader, error))) return shader;
     object_release(shader);
     return NULL;
 }

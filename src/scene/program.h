@@ -18,6 +18,7 @@ typedef struct Program {
     Text defines;
     Layout *layout;
     ARRAY(Alias) aliases;
+    bool common_aliases; /* each link adds an alias for every common_name */
     bool frustum_cull;
 
     Values values;

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "data/mesh_generate.h"
 #include "gpu/vao.h"
+#include "scene/common_names.h"
 
 #define PASS_VALUE(name)                                                                                               \
     { #name, FROM_PASS, offsetof(PassValues, name) / sizeof(double), sizeof((PassValues *)0)->name / sizeof(double) }
@@ -99,6 +100,12 @@ static void offer_attributes(Suggestion *suggestion, const Mesh *mesh) {
         suggestion_offer(suggestion, mesh->layout->attributes[i].name);
 }
 
+static bool has_reversed_alias(const Program *program, const Variable *input) {
+    ARRAY_EACH (alias, &program->aliases)
+        if (string_equal(alias->ours, input->name)) return true;
+    return false;
+}
+
 static bool fail_without_source(const Planner *planner, const Variable *input, const char *name) {
     const Layout *layout = planner->wiring->mesh->layout;
     Suggestion suggestion = {.word = name};
@@ -108,13 +115,19 @@ static bool fail_without_source(const Planner *planner, const Variable *input, c
         ARRAY_EACH (slot, &planner->layers[layer]->slots) suggestion_offer(&suggestion, slot->name);
     for (size_t i = 0; i < COUNT_OF(built_ins); i++) suggestion_offer(&suggestion, built_ins[i].name);
     Error *error = planner->error;
-    error_set(error, "missing-input", "the input \"%s\" (%s) has no source. The mesh has", name, input->type.name);
+    error_set(error, "missing-input", "the input \"%s\" (%s)", input->name, input->type.name);
+    if (name != input->name) error_append(error, ", whose alias is \"%s\",", name);
+    error_append(error, " has no source. The mesh has");
     for (size_t i = 0; i < MIN(layout->attribute_count, 12); i++)
         error_append(error, "%s %s", i ? "," : "", layout->attributes[i].name);
     error_append(error, ".");
-    if (suggestion_append(&suggestion, error))
-        error_append(error, " Rename it, or add aliases = { %s = \"%s\" }.", input->name, suggestion.best);
-    else error_append(error, " Add it to the layout, or give it in values.");
+    const char *common = common_name(input, true);
+    if (common && layout_find(layout, common)) STRING_COPY(suggestion.best, common);
+    if (!suggestion_append(&suggestion, error)) error_append(error, " Add it to the layout, or give it in values.");
+    else error_append(error, " Rename it, or add aliases = { %s = \"%s\" }.", input->name, suggestion.best);
+    if (has_reversed_alias(planner->program, input)) error_append(error, " The shader's name comes first.");
+    else if (common && !planner->program->aliases.count && string_equal(common, suggestion.best))
+        error_append(error, " aliases = \"common\" matches all such names.");
     return false;
 }
 
@@ -234,6 +247,14 @@ static bool plan_uniform_value(Planner *planner, int layer, const ValueSlot *slo
            add_uniform_write(planner, write);
 }
 
+/* Zero is a fair start for most uniforms, but a matrix of zeros draws nothing, and viewPos wants the camera's. */
+static bool needs_value(const Shader *shader, const Variable *uniform) {
+    if (uniform->type.base != BASE_FLOAT || (uniform->type.columns == 1 && !common_name(uniform, false))) return false;
+    for (size_t i = 0; i < uniform->words; i++)
+        if (shader->initial[uniform->word + i]) return false;
+    return true;
+}
+
 static bool plan_uniforms(Planner *planner, bool *given) {
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         ARRAY_EACH (slot, &planner->layers[layer]->slots) {
@@ -252,6 +273,7 @@ static bool plan_uniforms(Planner *planner, bool *given) {
             !(plan_built_in(planner, built_in, uniform, uniform->word, &write) && add_uniform_write(planner, write)))
             return false;
         if (uniform->type.base == BASE_SAMPLER) planner->wiring->unfed_sampler = uniform;
+        if (!built_in && needs_value(planner->shader, uniform)) planner->wiring->unfed_uniform = uniform;
     }
     return true;
 }

@@ -35,6 +35,7 @@ typedef struct {
     ARRAY(Write) node_writes;   /* uniforms that differ by node */
     size_t record_words;
     const Variable *unfed_sampler; /* one that has no texture, if any */
+    const Variable *unfed_uniform; /* one that is zero, which cannot be meant, if any */
     bool uses_model, uses_time, uses_mouse;
     bool records_use_pass; /* so they change with every frame */
 } Wiring;

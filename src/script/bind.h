@@ -159,6 +159,9 @@ void bind_refuse_in_finalizer(lua_State *lua);
 /* Raises for the unknown key at index `key`, suggesting one of `fields` (which may be NULL) or of the table's keys. */
 _Noreturn void bind_refuse_field(lua_State *lua, const char *owner, int table, const char *const *fields, int key);
 
+/* Makes the table on top refuse, in that way, the reading of a key that it lacks. */
+void bind_guard_table(lua_State *lua, const char *owner);
+
 /* ---- bind_files.c ---- */
 
 /* A path as seen from the caller's file. */

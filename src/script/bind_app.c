@@ -144,8 +144,46 @@ static int set_new(lua_State *lua) {
         choice_find(callback_names, lua_tostring(lua, 2), "unknown-key", "callback", bind_error(lua));
         bind_raise(lua);
     }
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    if (string_equal(name, "background")) RAISE(lua, "unknown-key", "vl has no background. Set vl.scene.background.");
+    lua_pushvalue(lua, 3);
+    const char *parameter = lua_isfunction(lua, 3) ? lua_getlocal(lua, NULL, 1) : NULL;
+    if (parameter && string_equal(parameter, "self"))
+        RAISE(lua, "argument-type", "a callback gets no self. Write function vl.%s, with a dot.", name);
+    lua_settop(lua, 3);
     lua_rawset(lua, 1);
     return 0;
+}
+
+static int raw_field(lua_State *lua, int table, const char *key) {
+    lua_pushstring(lua, key);
+    return lua_rawget(lua, table);
+}
+
+static void refuse_replaced(lua_State *lua, const HandleType *type, const void *own, const char *advice) {
+    raw_field(lua, 1, type->name);
+    const Handle *handle = to_handle(lua, -1, type);
+    if (!handle || (handle->object && handle->object != own))
+        RAISE(lua, "read-only", "the script assigns to vl.%s, which changes nothing. %s", type->name, advice);
+}
+
+void bind_check_module(lua_State *lua) {
+    const World *world = script_of(lua)->world;
+    lua_settop(lua, 0);
+    push_module(lua);
+    lua_pushglobaltable(lua);
+    refuse_replaced(lua, &camera_type, world->camera, "Call vl.camera:set { ... }, or give the camera to a pass.");
+    refuse_replaced(lua, &scene_type, world->scene, "Call vl.scene:add { ... }, or give the scene to a pass.");
+    for (const char *const *name = callback_names; *name; name++, lua_settop(lua, 2)) {
+        if (raw_field(lua, 1, *name) != LUA_TNIL || raw_field(lua, 2, *name) != LUA_TFUNCTION) continue;
+        lua_Debug function;
+        lua_getinfo(lua, ">S", &function);
+        Error *warning = bind_error(lua);
+        error_set(warning, "global-callback", "vaolab does not call the global function %s. Name it vl.%s.", *name,
+                  *name);
+        error_locate(warning, function.source[0] == '@' ? function.source + 1 : NULL, function.linedefined);
+        event_warning(warning);
+    }
 }
 
 void bind_open_app(lua_State *lua) {

@@ -9,6 +9,8 @@
 /* Stack slots that a binding may use after it has opened a description. */
 enum { WORKING_SLOTS = 40 };
 
+static const char ROTATION_ADVICE[] = " It is a quaternion: vl.quat.euler(x, y, z) makes one from radians.";
+
 void arg_refuse(Arg arg, const char *wanted) {
     lua_State *lua = arg.lua;
     const char *given;
@@ -19,9 +21,8 @@ void arg_refuse(Arg arg, const char *wanted) {
     case LUA_TNUMBER: given = lua_pushfstring(lua, "%s", lua_tostring(lua, arg.index)); break;
     case LUA_TBOOLEAN: given = lua_toboolean(lua, arg.index) ? "true" : "false"; break;
     default:
-        given = lua_isuserdata(lua, arg.index) && luaL_getmetafield(lua, arg.index, "__name") == LUA_TSTRING
-                    ? lua_tostring(lua, -1)
-                    : luaL_typename(lua, arg.index);
+        given = luaL_getmetafield(lua, arg.index, "__name") == LUA_TSTRING ? lua_tostring(lua, -1)
+                                                                           : luaL_typename(lua, arg.index);
         given = lua_pushfstring(lua, "%s %s", given[0] == 'i' ? "an" : "a", given);
     }
     if (string_equal(arg.name, "self"))
@@ -64,6 +65,10 @@ const char *arg_string(Arg arg) {
 }
 
 int arg_choice(Arg arg, const char *const *choices) {
+    if (!arg_is(arg, LUA_TSTRING)) {
+        luaL_checkstack(arg.lua, 1, NULL);
+        arg_refuse(arg, lua_pushfstring(arg.lua, "a word such as \"%s\"", choices[choices[1] != NULL]));
+    }
     int choice = choice_find(choices, arg_string(arg), "unknown-choice", arg.name, bind_error(arg.lua));
     bind_check(arg.lua, choice >= 0);
     return choice;
@@ -114,11 +119,14 @@ size_t arg_floats(Arg arg, float *out, size_t least, size_t most) {
     if (!floats && !arg_is(arg, LUA_TTABLE)) arg_refuse(arg, "a list of numbers");
     if (!floats) count = lua_rawlen(arg.lua, arg.index);
     if (count < least || count > most)
-        RAISE(arg.lua, "argument-type", "%s takes %s%zu numbers, but it has %zu.", arg.name,
+        RAISE(arg.lua, "argument-type", "%s takes %s%zu numbers, but it has %zu.%s", arg.name,
               least == most   ? ""
               : count < least ? "at least "
                               : "at most ",
-              count < least ? least : most, count);
+              count < least ? least : most, count,
+              !count                               ? " List them in order, with no names."
+              : string_equal(arg.name, "rotation") ? ROTATION_ADVICE
+                                                   : "");
     for (size_t i = 0; i < count; i++) {
         if (floats) lua_pushnumber(arg.lua, floats[i]);
         else lua_rawgeti(arg.lua, arg.index, (lua_Integer)i + 1);
@@ -136,7 +144,11 @@ size_t arg_floats(Arg arg, float *out, size_t least, size_t most) {
 }
 
 void arg_spread(Arg arg, float *out, size_t count) {
-    if (lua_gettop(arg.lua) == arg.index && !arg_is(arg, LUA_TNUMBER)) arg_floats(arg, out, count, count);
+    int given = lua_gettop(arg.lua) - arg.index + 1;
+    if (given == 1 && !arg_is(arg, LUA_TNUMBER)) arg_floats(arg, out, count, count);
+    else if (given > 0 && (size_t)given < count)
+        RAISE(arg.lua, "argument-type", "%s takes %zu numbers, but it has %d.%s", arg.name, count, given,
+              string_equal(arg.name, "rotation") ? ROTATION_ADVICE : "");
     else
         for (size_t i = 0; i < count; i++) out[i] = (float)arg_number(ARG(arg.lua, arg.index + (int)i, arg.name));
 }
@@ -144,10 +156,11 @@ void arg_spread(Arg arg, float *out, size_t count) {
 Description arg_description(Arg arg, const char *const *keys, size_t positional) {
     lua_State *lua = arg.lua;
     bool given = arg_given(arg);
-    if (given && !arg_is(arg, LUA_TTABLE)) arg_refuse(arg, "a table");
     int count = 0, base = lua_gettop(lua) + 1;
     while (keys[count]) count++;
     luaL_checkstack(lua, count + WORKING_SLOTS, NULL);
+    if (given && !arg_is(arg, LUA_TTABLE))
+        arg_refuse(arg, lua_pushfstring(lua, "given a table such as { %s = ... }", keys[0]));
     lua_settop(lua, base + count - 1);
     if (given) lua_pushnil(lua);
     while (given && lua_next(lua, arg.index)) {

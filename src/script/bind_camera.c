@@ -1,4 +1,6 @@
 /* vl.camera and vl.new_camera. */
+#include <math.h>
+
 #include "script/bindings.h"
 
 static const char *const keys[] = {"position", "target", "up", "fov", "height", "near", "far", NULL};
@@ -12,6 +14,13 @@ static float *view_field(View *view, const char *key, size_t *count) {
     return fields[i];
 }
 
+void bind_check_fov(lua_State *lua, float fov) {
+    /* Only radians give a number below pi that is so nearly a round angle. A zoom may pass through one, though. */
+    double degrees = fov * 180 / M_PI;
+    if (script_of(lua)->loading && degrees > 9 && degrees < 179 && fabs(degrees - 5 * round(degrees / 5)) < 1e-4)
+        RAISE(lua, "camera", "fov is %g, which is %.0f degrees in radians. Give it in degrees.", fov, degrees);
+}
+
 static void read_view(Arg arg, Camera *camera) {
     Description description = arg_description(arg, keys, 0);
     View view = camera->view;
@@ -22,6 +31,7 @@ static void read_view(Arg arg, Camera *camera) {
         if (count == 1) *field = (float)arg_number_or(given, *field);
         else if (arg_given(given)) arg_floats(given, field, 3, 3);
     }
+    bind_check_fov(arg.lua, view.fov);
     bind_check(arg.lua, camera_set(camera, &view, bind_error(arg.lua)));
 }
 

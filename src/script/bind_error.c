@@ -132,6 +132,8 @@ int bind_catch(lua_State *lua) {
             bind_explain_message(lua, "script-error", luaL_tolstring(lua, 1, NULL));
         else error_set(error, "script-error", "the script raised a %s value as an error.", luaL_typename(lua, 1));
     }
+    if (strstr(error->message, "nil value (global 'vl')"))
+        error_append(error, ". Start the file with: local vl = require \"vaolab\"");
     bind_locate(lua, error);
     if (!error->detail[0]) add_callers(lua, error);
     return 0;

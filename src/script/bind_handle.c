@@ -23,7 +23,7 @@ static Handle *arg_handle(Arg arg, const HandleType *type) {
     if (handle) return handle;
     char wanted[NAME_SIZE];
     snprintf(wanted, sizeof wanted, "%s %s", type->name[0] == 'i' ? "an" : "a", type->name);
-    arg_refuse(arg, wanted);
+    arg_refuse(arg, type == &instances_type ? "what vl.instances { ... } gives" : wanted);
 }
 
 void *arg_object(Arg arg, const HandleType *type) {
@@ -65,6 +65,19 @@ void bind_refuse_field(lua_State *lua, const char *owner, int table, const char 
     error_set(bind_error(lua), "unknown-key", "%s has no field \"%.100s\".", owner, suggestion.word);
     suggestion_append(&suggestion, bind_error(lua));
     bind_raise(lua);
+}
+
+static int refuse_missing(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    bind_refuse_field(lua, lua_tostring(lua, lua_upvalueindex(1)), 1, NULL, 2);
+}
+
+void bind_guard_table(lua_State *lua, const char *owner) {
+    if (!lua_getmetatable(lua, -1)) lua_newtable(lua);
+    lua_pushstring(lua, owner);
+    lua_pushcclosure(lua, refuse_missing, 1);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
 }
 
 static const char *known_field(lua_State *lua, const HandleType *type) {

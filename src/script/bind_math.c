@@ -224,7 +224,7 @@ static int transpose(lua_State *lua) {
 static int new_vec3(lua_State *lua) {
     Floats result = {{0}};
     if (lua_gettop(lua) == 1) result = factors(lua, 1);
-    else if (lua_gettop(lua)) arg_spread(ARG(lua, 1, "each component"), result.all, VEC3);
+    else if (lua_gettop(lua)) arg_spread(ARG(lua, 1, "a vec3"), result.all, VEC3);
     return give(lua, &result, VEC3);
 }
 
@@ -242,7 +242,8 @@ static int new_mat4(lua_State *lua) {
 }
 
 static int axis_angle(lua_State *lua) {
-    Floats axis = operand(lua, 1, VEC3), result;
+    Floats axis, result;
+    arg_floats(ARG(lua, 1, "the axis, which comes first,"), axis.all, VEC3, VEC3);
     if (!(glm_vec3_norm2(axis.all) > 0)) RAISE(lua, "argument-type", "the axis has no length.");
     glm_quatv(result.all, number(lua, 2, "the angle"), axis.all);
     return give(lua, &result, QUAT);
@@ -264,8 +265,17 @@ static int make_matrix(lua_State *lua, Floats from, void (*make)(mat4, vec3)) {
     return give(lua, &result, MAT4);
 }
 
-static int translation(lua_State *lua) { return make_matrix(lua, operand(lua, 1, VEC3), glm_translate_make); }
-static int scale(lua_State *lua) { return make_matrix(lua, factors(lua, 1), glm_scale_make); }
+static Floats spread(lua_State *lua, const char *name) {
+    Floats floats;
+    arg_spread(ARG(lua, 1, name), floats.all, VEC3);
+    return floats;
+}
+
+static int translation(lua_State *lua) { return make_matrix(lua, spread(lua, "the offset"), glm_translate_make); }
+
+static int scale(lua_State *lua) {
+    return make_matrix(lua, lua_gettop(lua) > 1 ? spread(lua, "the scale") : factors(lua, 1), glm_scale_make);
+}
 
 static int rotation(lua_State *lua) {
     Floats quat = operand(lua, 1, QUAT), result;
@@ -288,14 +298,15 @@ static int look_at(lua_State *lua) {
 
 static int perspective(lua_State *lua) {
     Floats given, result;
-    arg_spread(ARG(lua, 1, "each of fov, aspect, near and far"), given.all, 4);
+    arg_spread(ARG(lua, 1, "perspective(fov, aspect, near, far)"), given.all, 4);
+    bind_check_fov(lua, given.all[0]);
     glm_perspective(glm_rad(given.all[0]), given.all[1], given.all[2], given.all[3], result.matrix);
     return give(lua, &result, MAT4);
 }
 
 static int orthographic(lua_State *lua) {
     Floats given, result;
-    arg_spread(ARG(lua, 1, "each side"), given.all, 6);
+    arg_spread(ARG(lua, 1, "orthographic(left, right, bottom, top, near, far)"), given.all, 6);
     glm_ortho(given.all[0], given.all[1], given.all[2], given.all[3], given.all[4], given.all[5], result.matrix);
     return give(lua, &result, MAT4);
 }
@@ -330,6 +341,7 @@ static void define_maker(lua_State *lua, size_t count, lua_CFunction make, const
     lua_pushcfunction(lua, make);
     lua_setfield(lua, -2, "__call");
     lua_setmetatable(lua, -2);
+    bind_guard_table(lua, count == QUAT ? "vl.quat" : "vl.mat4");
     lua_setfield(lua, -2, name_of(count));
 }
 

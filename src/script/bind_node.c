@@ -219,11 +219,6 @@ static int equal(lua_State *lua) {
     return 1;
 }
 
-static int refuse_method(lua_State *lua) {
-    luaL_checktype(lua, 1, LUA_TTABLE);
-    bind_refuse_field(lua, "a node", 1, NULL, 2);
-}
-
 static int refuse_assignment(lua_State *lua) {
     RAISE(lua, "read-only", "a node has no fields to assign. Use a setter, such as node:set_position, or node:change.");
 }
@@ -246,9 +241,7 @@ void bind_open_node(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, methods, 0);
     luaL_setfuncs(lua, parent_methods, 0);
-    lua_newtable(lua);
-    set_function(lua, "__index", refuse_method);
-    lua_setmetatable(lua, -2);
+    bind_guard_table(lua, "a node");
     lua_setfield(lua, -2, "__index");
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &node_tag);
 }

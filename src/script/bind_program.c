@@ -66,8 +66,9 @@ static void read_defines(Arg arg, Program *program) {
 
 static void read_aliases(Arg arg, Program *program) {
     lua_State *lua = arg.lua;
-    if (!arg_given(arg)) return;
-    if (!arg_is(arg, LUA_TTABLE)) arg_refuse(arg, "a table such as { aPos = \"position\" }");
+    program->common_aliases = arg_is(arg, LUA_TSTRING) && arg_choice(arg, (const char *const[]){"common", NULL}) == 0;
+    if (!arg_given(arg) || program->common_aliases) return;
+    if (!arg_is(arg, LUA_TTABLE)) arg_refuse(arg, "\"common\" or a table such as { aPos = \"position\" }");
     int key = lua_gettop(lua) + 1;
     for (lua_pushnil(lua); lua_next(lua, arg.index); lua_settop(lua, key)) {
         Alias alias;

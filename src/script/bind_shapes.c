@@ -55,5 +55,6 @@ void bind_open_shapes(lua_State *lua) {
         lua_pushcclosure(lua, new_shape, 2);
         lua_setfield(lua, -2, shape_names[kind]);
     }
+    bind_guard_table(lua, "vl.shapes");
     lua_setfield(lua, -2, "shapes");
 }

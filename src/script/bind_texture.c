@@ -16,18 +16,24 @@ typedef struct {
     Image *faces[6];
     size_t face_count;
     Sampling sampling;
+    bool flip;
 } Recipe;
 
 static void *make(const void *context, FileSet *files, Error *error) {
     const Recipe *recipe = context;
     (void)files;
-    return texture_create(recipe->faces, recipe->face_count, recipe->sampling, error);
+    if (!recipe->flip) return texture_create(recipe->faces, recipe->face_count, recipe->sampling, error);
+    Image *flipped = image_flipped(recipe->faces[0], error);
+    Texture *texture = flipped ? texture_create(&flipped, 1, recipe->sampling, error) : NULL;
+    object_release(flipped);
+    return texture;
 }
 
 /* Images never change, so a texture of the same ones is the same texture, and a reload uploads nothing. */
 static int push_texture(lua_State *lua, const Recipe *recipe) {
     const Sampling *sampling = &recipe->sampling;
-    uint64_t identity[] = {sampling->magnify, sampling->wrap[0], sampling->wrap[1], sampling->mipmaps, sampling->srgb};
+    uint64_t identity[] = {sampling->magnify, sampling->wrap[0], sampling->wrap[1],
+                           sampling->mipmaps, sampling->srgb,    recipe->flip};
     uint64_t key = hash_bytes(hash_string(0, "texture"), identity, sizeof identity);
     for (size_t i = 0; i < recipe->face_count; i++) key = hash_bytes(key, &recipe->faces[i]->object.serial, sizeof key);
     PUSH_NEW(lua, &texture_type, asset_obtain(key, make, recipe, NULL, bind_error(lua)));
@@ -54,7 +60,7 @@ static void read_faces(const Description *description, Recipe *recipe) {
 
 static int new_texture(lua_State *lua) {
     static const char *const keys[] = {"path",   "image", "faces",   "bytes",  "width", "height", "channels",
-                                       "floats", "srgb",  "mipmaps", "filter", "wrap",  NULL};
+                                       "floats", "srgb",  "mipmaps", "filter", "wrap",  "flip",   NULL};
     Recipe recipe = {.face_count = 1, .sampling.mipmaps = true};
     Arg source = ARG(lua, 1, "vl.texture");
     if (!arg_is(source, LUA_TTABLE)) {
@@ -66,6 +72,8 @@ static int new_texture(lua_State *lua) {
     Description description = arg_description(source, keys, 1);
     read_faces(&description, &recipe);
     recipe.sampling = read_sampling(&description, recipe.face_count == 6 ? WRAP_CLAMP : WRAP_REPEAT);
+    recipe.flip = arg_boolean_or(description_field(&description, "flip"), false);
+    if (recipe.flip && recipe.face_count > 1) RAISE(lua, "argument-type", "a cube's faces cannot be flipped.");
     recipe.sampling.srgb = arg_boolean_or(description_field(&description, "srgb"), false);
     recipe.sampling.mipmaps =
         arg_boolean_or(description_field(&description, "mipmaps"), recipe.sampling.minify == FILTER_LINEAR);

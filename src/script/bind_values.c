@@ -87,6 +87,8 @@ static void walk(Arg arg, int depth, ValueTaker *take, void *context) {
         take(arg.lua, context, arg.name, (Value){.texture = arg_object(arg, &texture_type)});
     else if (to_handle(arg.lua, arg.index, &target_type) || to_handle(arg.lua, arg.index, &image_type))
         arg_refuse(arg, "a texture, such as target.color or vl.texture(image)");
+    else if (arg_is(arg, LUA_TSTRING) && !lua_isnumber(arg.lua, arg.index))
+        arg_refuse(arg, "numbers or a texture, such as vl.texture \"file.png\"");
     else take_numbers(arg, arg.index, take, context);
 }
 

@@ -29,6 +29,12 @@ extern const HandleType layout_type, mesh_type, instances_type, program_type, im
 /* Last of all, makes that table notice misspelt names. */
 void bind_guard_module(lua_State *lua);
 
+/* After a script's first run: refuses or warns of what it set in the wrong place, where nothing would read it. */
+void bind_check_module(lua_State *lua);
+
+/* Refuses, while the script loads, a field of view that is in radians. */
+void bind_check_fov(lua_State *lua, float fov);
+
 /* Adds methods to a type, from another file. */
 void bind_add_methods(lua_State *lua, const HandleType *type, const luaL_Reg *methods);
 

@@ -22,6 +22,7 @@ static int load(lua_State *lua) {
     } else {
         bind_load_file(lua, request->path, true);
         lua_call(lua, 0, 0);
+        bind_check_module(lua);
     }
     return 0;
 }

@@ -1,0 +1,42 @@
+"""A newcomer's mistakes that take a whole script to make. scene/newcomer_test.lua has the rest."""
+
+from support import SOURCE, Case
+
+START = 'local vl = require "vaolab"\n'
+
+
+class Newcomer(Case):
+    def check(self, script, status):
+        return self.vaolab("check", self.write("scene.lua", script), "--size", "8x8", status=status).stderr
+
+    def test_a_script_with_no_require_is_given_the_line(self):
+        self.assertIn(START.strip(), self.check("vl.scene:add {}", 1))
+
+    def test_assigning_the_camera_or_the_scene_is_refused(self):
+        self.assertIn("vl.camera:set", self.check(START + "vl.camera = { position = { 1, 2, 3 } }", 1))
+        self.assertIn("vl.scene:add", self.check(START + "vl.scene = vl.new_scene()", 1))
+
+    def test_a_global_update_is_pointed_out_unless_there_is_a_real_one(self):
+        self.assertRegex(self.check(START + "function update() end", 0), r"scene.lua:2: warning.*vl\.update")
+        self.assertNotIn("warning", self.check(START + "function update() end vl.update = update", 0))
+
+    def test_the_viewer_runs_a_tutorials_shaders_unedited(self):
+        self.write("a.vs", """
+            #version 330 core
+            layout (location = 0) in vec3 aPos;
+            layout (location = 2) in vec2 aTexCoords;
+            uniform mat4 model, view, projection;
+            out vec2 TexCoords;
+            void main() { TexCoords = aTexCoords; gl_Position = projection * view * model * vec4(aPos, 1.0); }
+        """)
+        self.write("a.fs", """
+            #version 330 core
+            in vec2 TexCoords;
+            out vec4 FragColor;
+            uniform sampler2D texture_diffuse1;
+            void main() { FragColor = texture(texture_diffuse1, TexCoords); }
+        """)
+        model = SOURCE / "assets/models/barrel.glb"
+        result = self.vaolab("render", model, "a.vs", "a.fs", "--size", "64x64", "-o", "out.png")
+        self.assertNotIn("warning", result.stderr)
+        self.assertGreater(len(self.picture("out.png").colors()), 20)
