@@ -55,3 +55,4 @@ function Program:relink() end
 ---@field lit vl.Chooser Metallic-roughness; the default.
 ---@field unlit vl.Chooser
 ---@field normals vl.Chooser
+---@field chooser fun(stages: vl.ProgramDescription, maps?: string[]): vl.Chooser One for your `fragment`.
