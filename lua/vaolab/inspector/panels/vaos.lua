@@ -12,11 +12,14 @@ local FLASH_SECONDS = 2
 -- The divisor of a node's own values when it also has explicit instances.
 local NEVER = 1 << 30
 
+-- It widens to the longest name that it has shown, up to a limit.
+local program_column = { "program", 7 }
+
 ---@type vaolab.Column[]
 local LIST = {
   { "vao", 4, right = true },
-  { "mesh", 12, grow = 3 },
-  { "program", 10, grow = 2 },
+  { "mesh", 16, grow = 1 },
+  program_column,
   { "locations", 10 },
   { "vertices", 9, right = true, spare = 1 },
   { "stride", 6, right = true, spare = 3 },
@@ -96,6 +99,11 @@ local function draw_row(grid, index, rect, selected)
   grid:cell("vao", y, tostring(vao.gl_name), flash > 0 and theme.change or theme.faint)
   grid:cell("mesh", y, vao.mesh, selected and theme.bright or theme.text)
   grid:cell("program", y, vao.program, theme.dim)
+  local wanted = math.min(gui.measure(vao.program), width // 4) // gui.column
+  if wanted > program_column[2] then
+    program_column[2] = wanted
+    gui.wake_in(0)
+  end
   grid:cell("vertices", y, words.count(vao.vertices), theme.dim)
   grid:cell("stride", y, tostring(vao.stride), theme.dim)
   grid:cell("nodes", y, words.count(vao.nodes), vao.nodes > 0 and theme.dim or theme.faint)
@@ -106,6 +114,7 @@ end
 ---@param shown integer
 ---@param selection vaolab.Selection
 local function draw_list(rect, shown, selection)
+  program_column[2] = math.max(math.min(program_column[2], rect.width // 4 // gui.column), 7)
   local grid = Grid.new(LIST, rect.x + gui.pad, rect.y, rect.width - 2 * gui.pad)
   local body = gui.rect(rect.x, rect.y + gui.row + gui.px(2), rect.width, shown * gui.row)
   if followed ~= selection.index then
@@ -172,11 +181,12 @@ local function draw_wiring(rect, selection, wiring, unwired)
     local program_room = math.min(gui.measure(vao.program), math.max(room // 2, room - gui.measure(vao.mesh)))
     local after = gui.name(x, y, vao.mesh, theme.bright, room - program_room, true)
     gui.name(gui.sheet:text(after, y, " with ", theme.faint), y, vao.program, theme.bright, program_room, true)
-    local facts = { ("VAO %d, as GL reports it"):format(vao.gl_name) }
+    local facts = { ("VAO %d"):format(vao.gl_name) }
     facts[#facts + 1] = wiring.element_buffer > 0 and "element buffer " .. wiring.element_buffer or "no indices"
     facts[#facts + 1] = state.passes > 1 and "pass " .. vao.pass or nil
-    facts[#facts + 1] = selection.node_name and ('node "%s"'):format(selection.node_name)
-    gui.sheet:text(x, y + gui.line, table.concat(facts, " · "), theme.dim, width)
+    facts[#facts + 1] = selection.node_name and "node "
+    after = gui.sheet:text(x, y + gui.line, table.concat(facts, " · "), theme.dim, width)
+    gui.name(after, y + gui.line, selection.node_name or "", theme.text, x + width - after)
     y = y + 2 * gui.line + gui.px(6)
     local grid = Grid.new(WIRING, x, y, width)
     y = y + gui.row + gui.px(2)
