@@ -52,8 +52,9 @@ bool session_open_surface(Session *session, bool window, Error *error) {
     Host *host = &session->host;
     char title[TITLE_SIZE];
     write_title(title, session);
+    bool is_sized = option_number(session->options, "width", 0) > 0;
     if (!session->surface)
-        session->surface = window ? surface_open_window(title, host->width, host->height, error)
+        session->surface = window ? surface_open_window(title, host->width, host->height, !is_sized, error)
                                   : surface_open_headless(host->width, host->height, error);
     if (!session->surface || !gpu_start(session->surface, error)) return false;
     if (window && session->surface->width)

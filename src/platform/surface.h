@@ -46,6 +46,7 @@ struct Surface {
     bool is_window, closed;
 };
 
-/* Both leave a context current: 3.3 core if there is one, else whatever there is, for gpu_start to describe. */
-Surface *surface_open_window(const char *title, size_t width, size_t height, Error *error);
+/* Both leave a context current: 3.3 core if there is one, else whatever there is, for gpu_start to describe.
+ * A size `in_points` grows with the display's scale. */
+Surface *surface_open_window(const char *title, size_t width, size_t height, bool in_points, Error *error);
 Surface *surface_open_headless(size_t width, size_t height, Error *error);

@@ -126,6 +126,12 @@ static void on_size(GLFWwindow *glfw, int width, int height) {
 
 static void on_iconify(GLFWwindow *glfw, int iconified) { on_size(glfw, iconified, 0); }
 
+static void on_scale(GLFWwindow *glfw, float x, float y) {
+    (void)x, (void)y;
+    measure(glfwGetWindowUserPointer(glfw));
+    on_expose(glfw);
+}
+
 static bool fail_with_glfw(const char *what, Error *error) {
     const char *reason = NULL;
     glfwGetError(&reason);
@@ -133,11 +139,12 @@ static bool fail_with_glfw(const char *what, Error *error) {
                 reason ? reason : "no reason given");
 }
 
-static bool create(Window *window, int width, int height, Error *error) {
+static bool create(Window *window, int width, int height, bool in_points, Error *error) {
     /* First with reset notification, then without, then any version at all. */
     for (int attempt = 0; attempt < 3 && !window->glfw; attempt++) {
         glfwDefaultWindowHints();
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+        glfwWindowHint(GLFW_SCALE_TO_MONITOR, in_points);
         glfwWindowHint(GLFW_DEPTH_BITS, 0);
         glfwWindowHint(GLFW_STENCIL_BITS, 0);
         glfwWindowHintString(GLFW_X11_CLASS_NAME, "vaolab");
@@ -160,6 +167,7 @@ static bool create(Window *window, int width, int height, Error *error) {
     glfwSetWindowRefreshCallback(window->glfw, on_expose);
     glfwSetFramebufferSizeCallback(window->glfw, on_size);
     glfwSetWindowIconifyCallback(window->glfw, on_iconify);
+    glfwSetWindowContentScaleCallback(window->glfw, on_scale);
     glfwMakeContextCurrent(window->glfw);
     glfwSwapInterval(1);
     int monitor_count;
@@ -182,7 +190,7 @@ static bool renew(Surface *surface, Error *error) {
     bool maximized = glfwGetWindowAttrib(window->glfw, GLFW_MAXIMIZED);
     glfwDestroyWindow(window->glfw);
     window->glfw = NULL;
-    if (!create(window, width, height, error)) return false;
+    if (!create(window, width, height, false, error)) return false;
     glfwSetWindowPos(window->glfw, x, y);
     if (maximized) glfwMaximizeWindow(window->glfw);
     glfwShowWindow(window->glfw);
@@ -218,14 +226,14 @@ static void retitle(Surface *surface, const char *title) {
     glfwSetWindowTitle(window->glfw, title);
 }
 
-Surface *surface_open_window(const char *title, size_t width, size_t height, Error *error) {
+Surface *surface_open_window(const char *title, size_t width, size_t height, bool in_points, Error *error) {
     static const SurfaceCalls calls = {glfwGetProcAddress, renew, present, wait, next_input, close_window, retitle};
     Window *window = memory_allocate(1, sizeof *window, error);
     if (!window) return NULL;
     window->surface = (Surface){.calls = &calls, .is_window = true};
     STRING_COPY(window->title, title);
     if ((glfwInit() || fail_with_glfw("cannot reach a display", error)) &&
-        create(window, (int)width, (int)height, error)) {
+        create(window, (int)width, (int)height, in_points, error)) {
         glfwShowWindow(window->glfw);
         return &window->surface;
     }

@@ -61,6 +61,8 @@ end
 ---Starts a frame.
 ---@param scale number
 function gui.begin(scale)
+  -- In a small window on a dense display, fitting matters more than size.
+  scale = gui.clamp(vl.size() / 640, 1, scale)
   gui.scale, gui.now, gui.wake, regions, clip = scale, vl.clock(), math.huge, {}, nil
   local size = gui.clamp(gui.px(vl.size() / scale < 1400 and 12 or 13), 6, 96)
   if size ~= font_size then

@@ -13,6 +13,7 @@ local words = require "vaolab.inspector.words"
 
 local history = {
   entries = {}, ---@type vaolab.Entry[] Oldest first.
+  file = live.status().file,
 }
 
 local MOST_ENTRIES = 200

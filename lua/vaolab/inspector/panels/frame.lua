@@ -39,6 +39,10 @@ local function draw_graph(x, y, width, height)
     gui.rule(x + gutter, level, width - gutter)
     gui.text_right(x + gutter - gui.column, level - gui.line // 2, ("%g"):format(top * (2 - i) / 2), theme.faint)
   end
+  if #times < 20 then
+    local note = "A still scene draws no frames."
+    gui.sheet:text(x + gutter + gui.column, y + height // 4 - gui.line // 2, note, theme.faint)
+  end
   for i, ms in ipairs(times) do
     local length = math.ceil(height * math.min(ms / top, 1))
     local color = ms > BUDGET_MS and theme.change or theme.accent

@@ -17,7 +17,7 @@ local ATTRIBUTES = {
   { "format", 20, grow = 1 },
   { "offset", 6, right = true, spare = 3 },
   { "bytes", 5, right = true },
-  { "max error", 9, right = true },
+  { "max error", 10, right = true },
   { "rms", 8, right = true, spare = 1 },
   { "clamped", 8, right = true, spare = 2 },
 }

@@ -13,7 +13,7 @@ local FLASH_SECONDS = 2
 local NEVER = 1 << 30
 
 -- It widens to the longest name that it has shown, up to a limit.
-local program_column = { "program", 7 }
+local program_column = { "program", 8 }
 
 ---@type vaolab.Column[]
 local LIST = {
@@ -114,7 +114,7 @@ end
 ---@param shown integer
 ---@param selection vaolab.Selection
 local function draw_list(rect, shown, selection)
-  program_column[2] = math.max(math.min(program_column[2], rect.width // 4 // gui.column), 7)
+  program_column[2] = math.max(math.min(program_column[2], rect.width // 4 // gui.column), 8)
   local grid = Grid.new(LIST, rect.x + gui.pad, rect.y, rect.width - 2 * gui.pad)
   local body = gui.rect(rect.x, rect.y + gui.row + gui.px(2), rect.width, shown * gui.row)
   if followed ~= selection.index then

@@ -26,7 +26,7 @@ local MOST_PADDING = 16
 ---@field fetched? { first: integer, count: integer, numbers: number[], rows: table<integer, string[]> }
 
 local groups, first_group, groups_shown = {}, 1, 1 ---@type vaolab.Group[], integer, integer
-local described_serial, described_revision ---@type integer?, integer?
+local described ---@type string? What the groups were made for.
 local scroll = { at = 0 }
 
 function scroll.sideways(amount)
@@ -35,11 +35,12 @@ end
 
 ---@param span vaolab.Span
 ---@param attribute vl.Attribute
-local function add_attribute(span, attribute)
+---@param digits integer Characters for a fraction.
+local function add_attribute(span, attribute, digits)
   local columns = math.tointeger(tonumber(attribute.format:match "^mat(%d)" or "1")) or 1
   local size, values = span.size // columns, attribute.values // columns
   local is_whole = attribute.format:find "int" or attribute.format:find "scaled"
-  local cell = math.max(is_whole and ({ 4, 6, 0, 11 })[span.component] or 8, size // values * 2)
+  local cell = math.max(is_whole and ({ 4, 6, 0, 11 })[span.component] or digits, size // values * 2)
   for i = 0, columns - 1 do
     groups[#groups + 1] = {
       span = span,
@@ -55,12 +56,13 @@ local function add_attribute(span, attribute)
 end
 
 ---@param layout vl.Layout
-local function describe(layout)
+---@param digits integer
+local function describe(layout, digits)
   groups = {}
   for stream = 1, #layout.strides do
     for _, span in ipairs(spans.of_stream(layout, stream)) do
       if span.attribute then
-        add_attribute(span, span.attribute)
+        add_attribute(span, span.attribute, digits)
       else
         for offset = span.offset, span.offset + span.size - 1, MOST_PADDING do
           local size = math.min(span.offset + span.size - offset, MOST_PADDING)
@@ -93,7 +95,7 @@ local function spell(value, cell)
   if value ~= math.floor(value) then
     text = size >= 1e-3 and ("%." .. gui.clamp(cell - 2 - #("%.0f"):format(size), 0, 12) .. "f"):format(value) or ""
   end
-  return #text > 0 and #text <= cell and text or ("%.1e"):format(value)
+  return #text > 0 and #text <= cell and text or ("%." .. math.max(cell - 7, 0) .. "e"):format(value)
 end
 
 ---Reads a group's two lines for one vertex.
@@ -108,9 +110,11 @@ local function read_row(mesh, group, vertex)
     local value = fetched.numbers[(vertex - fetched.first) * span.attribute.values + group.first_value + i]
     values[i] = right:format(spell(value, group.cell))
   end
+  local under_values = group.size // span.component == group.values
+  local gap = (not under_values or 3 * span.component <= group.cell) and " " or ""
   for from = group.offset + 1, group.offset + group.size, span.component do
-    local hex = ("%02x"):rep(span.component):format(bytes:byte(from, from + span.component - 1))
-    words_of_bytes[#words_of_bytes + 1] = group.size // span.component == group.values and right:format(hex) or hex
+    local hex = ("%02x"):rep(span.component, gap):format(bytes:byte(from, from + span.component - 1))
+    words_of_bytes[#words_of_bytes + 1] = under_values and right:format(hex) or hex
   end
   return { table.concat(values, " "), table.concat(words_of_bytes, " ") }
 end
@@ -200,9 +204,11 @@ end
 function panel.draw(rect, selection)
   local mesh <close> = live.mesh(selection.index)
   local vao = selection.vao
-  if described_serial ~= vao.mesh_serial or described_revision ~= vao.mesh_revision then
-    described_serial, described_revision = vao.mesh_serial, vao.mesh_revision
-    describe(mesh.layout)
+  local digits = gui.clamp(rect.width // gui.column // 12, 7, 11)
+  local wanted = ("%d %d %d"):format(vao.mesh_serial, vao.mesh_revision, digits)
+  if described ~= wanted then
+    described = wanted
+    describe(mesh.layout, digits)
   end
   local x, y, width = rect.x + gui.pad, rect.y + gui.px(8), rect.width - 2 * gui.pad
   local right = gui.text_right(x + width, y, words.counted(vao.vertices, "vertex", "vertices"), theme.dim)
