@@ -9,6 +9,8 @@ static void note_problem(Session *session, const Error *error) {
 }
 
 void session_halt(Session *session, const Error *error) {
+    /* What fails in a lost context is no fault of the script's. */
+    if (gpu_was_reset()) return;
     session->halted = true;
     note_problem(session, error);
 }
@@ -24,11 +26,13 @@ static void list_watched(Session *session) {
 }
 
 bool session_reload(Session *session) {
-    /* If the load fails, `has_problem` remembers that one is owed. */
-    if (session->script) file_set_restamp(&session->script->reads);
     Error error;
     bool loaded = session_load(session, 0, &error);
+    if (!loaded && gpu_was_reset())
+        loaded = session_recover(session, &(bool){0}, &error) && session_load(session, 0, &error);
     if (!loaded) note_problem(session, &error);
+    /* `has_problem` remembers that a load is owed. What the failed one wrote must not set off another. */
+    if (!loaded && session->script) file_set_restamp(&session->script->reads);
     list_watched(session);
     return loaded;
 }

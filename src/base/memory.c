@@ -7,13 +7,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static const char ADVICE[] = " If the scene needs that much, raise --script-memory.";
+
 static size_t live_bytes, limit = SIZE_MAX;
-static long successes_left = -1;
+static long successes_left, failures_left;
 
 static bool within_limit(double growth) { return growth <= 0 || (double)live_bytes + growth <= (double)limit; }
 
 static bool permitted(size_t count, size_t size, size_t old_bytes) {
-    if (successes_left >= 0 && successes_left-- == 0) return false;
+    if (failures_left && successes_left-- <= 0) return failures_left--, false;
     size_t bytes;
     return !__builtin_mul_overflow(count, size, &bytes) && bytes <= PTRDIFF_MAX &&
            within_limit((double)bytes - (double)old_bytes);
@@ -33,7 +35,7 @@ static void *counted(void *block, size_t old_bytes, size_t count, size_t size, E
     if (block) live_bytes += malloc_usable_size(block) - old_bytes;
     else error_set(error, "out-of-memory", "out of memory for %.0f bytes.", (double)count * (double)size);
     if (!block && limit != SIZE_MAX && !within_limit((double)count * (double)size - (double)old_bytes))
-        error_append(error, " If the scene needs that much, raise --script-memory.");
+        error_append(error, "%s", ADVICE);
     return block;
 }
 
@@ -70,6 +72,16 @@ void *memory_exchange(void *block, size_t old_size, size_t size) {
 
 void memory_set_limit(size_t bytes) { limit = bytes; }
 
+bool memory_has_room(size_t bytes, Error *error) {
+    return within_limit((double)bytes) || FAIL(error, "out-of-memory", "out of memory for %zu bytes.%s", bytes, ADVICE);
+}
+
 size_t memory_live_bytes(void) { return live_bytes; }
 
-void memory_fail_after(long successes) { successes_left = successes; }
+void memory_fail_after(long successes) { memory_fail_run(successes, successes >= 0); }
+
+long memory_fail_run(long successes, long failures) {
+    long unused = failures_left;
+    successes_left = successes, failures_left = failures;
+    return unused;
+}

@@ -25,8 +25,14 @@ size_t memory_live_bytes(void);
 /* Makes allocations fail that would take the live bytes past this. SIZE_MAX is no limit. */
 void memory_set_limit(size_t bytes);
 
+/* Fails if that many more bytes, which someone else is to allocate, would pass the limit. */
+bool memory_has_room(size_t bytes, Error *error);
+
 /* Like realloc, and counted with the rest, for an allocator that knows its sizes. A size of 0 frees. */
 void *memory_exchange(void *block, size_t old_size, size_t size);
 
 /* For tests: lets `successes` allocations through, then fails one. A negative number cancels. */
 void memory_fail_after(long successes);
+
+/* The same for several failures in a row, as Lua tries twice. Gives how many of the last call's never happened. */
+long memory_fail_run(long successes, long failures);

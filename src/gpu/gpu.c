@@ -9,7 +9,7 @@
 
 static GpuInfo info;
 static ARRAY(GpuName) dropped;
-static bool reset_faked, aside;
+static bool was_reset, aside;
 static GLuint timer;
 
 const GpuInfo *gpu_info(void) { return &info; }
@@ -23,7 +23,7 @@ static size_t integer(GLenum what) {
 bool gpu_start(const Surface *surface, Error *error) {
     info = (GpuInfo){.epoch = info.epoch + 1, .vaos_built = info.vaos_built, .uploaded_bytes = info.uploaded_bytes};
     array_free(&dropped);
-    reset_faked = false;
+    was_reset = false;
     timer = 0;
     if (!gladLoadGL(surface->calls->load))
         return FAIL(error, "no-gl", "the driver's OpenGL functions cannot be loaded.");
@@ -42,10 +42,12 @@ bool gpu_start(const Surface *surface, Error *error) {
 }
 
 bool gpu_was_reset(void) {
-    return reset_faked || (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    /* The driver says so only until its own reset is complete, which may be just once. */
+    was_reset = was_reset || (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    return was_reset;
 }
 
-void gpu_fake_reset(void) { reset_faked = true; }
+void gpu_fake_reset(void) { was_reset = true; }
 
 void gpu_collect(void) {
     if (!dropped.count) return;

@@ -112,13 +112,24 @@ static size_t side_of(size_t fixed, size_t picture, double scale) {
     return fixed ? fixed : MAX((size_t)((double)picture * scale + 0.5), 1);
 }
 
+/* A target has no CPU copy for the memory limit to count, and a software driver keeps it in this process. */
+static bool has_room(const Target *target, size_t sample_count, Error *error) {
+    size_t bytes = gpu_info()->bytes;
+    for (size_t i = 0; i < attachment_count(target); i++)
+        bytes += sample_count * gl_pixel_format(attachment_texture(target, i)->format)->size;
+    if (memory_has_room(bytes, error)) return true;
+    error_prefix(error, "a render target, with all else on the GPU: ");
+    return false;
+}
+
 bool target_prepare(Target *target, size_t picture_width, size_t picture_height, Error *error) {
     const TargetDescription *description = &target->description;
     size_t width = side_of(description->width, picture_width, description->scale);
     size_t height = side_of(description->height, picture_height, description->scale);
     if (gpu_name_is_live(&target->framebuffer) && width == target->width && height == target->height) return true;
-    target->width = width, target->height = height;
     size_t samples = MIN(description->samples, gpu_info()->samples);
+    if (!has_room(target, width * height * (samples > 1 ? samples + 1 : 1), error)) return false;
+    target->width = width, target->height = height;
     if (make_framebuffer(target, error) && (samples <= 1 || make_multisampled(target, samples, error))) return true;
     drop_names(target);
     return false;

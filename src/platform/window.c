@@ -14,7 +14,7 @@ typedef struct {
     char title[TITLE_SIZE], dropped[PATH_SIZE];
     ARRAY(Input) inputs;
     size_t inputs_taken;
-    double x, y;
+    double x, y, pixels_per_point;
     int modifiers;
 } Window;
 
@@ -66,6 +66,12 @@ static InputAction action_of(int action) {
 }
 
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
+    /* X11 gives the modifiers from before the event. */
+    static const int keys[] = {GLFW_KEY_LEFT_SHIFT,  GLFW_KEY_LEFT_CONTROL,  GLFW_KEY_LEFT_ALT,
+                               GLFW_KEY_RIGHT_SHIFT, GLFW_KEY_RIGHT_CONTROL, GLFW_KEY_RIGHT_ALT};
+    static const int bits[] = {GLFW_MOD_SHIFT, GLFW_MOD_CONTROL, GLFW_MOD_ALT};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i] == key) modifiers = action == GLFW_RELEASE ? modifiers & ~bits[i % 3] : modifiers | bits[i % 3];
     ((Window *)glfwGetWindowUserPointer(glfw))->modifiers = modifiers;
     Input input = {.kind = INPUT_KEY, .action = action_of(action)};
     name_key(key, scancode, input.key, sizeof input.key);
@@ -74,7 +80,9 @@ static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modi
 
 /* Which key gives a question mark depends on the keyboard's language, so it comes as a key of its own. */
 static void on_character(GLFWwindow *glfw, unsigned code) {
-    if (code == '?') queue(glfw, (Input){.kind = INPUT_KEY, .action = ACTION_PRESS, .key = "?"});
+    if (code != '?') return;
+    queue(glfw, (Input){.kind = INPUT_KEY, .action = ACTION_PRESS, .key = "?"});
+    queue(glfw, (Input){.kind = INPUT_KEY, .action = ACTION_RELEASE, .key = "?"});
 }
 
 static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
@@ -86,10 +94,7 @@ static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
 
 static void on_move(GLFWwindow *glfw, double x, double y) {
     Window *window = glfwGetWindowUserPointer(glfw);
-    int points, pixels;
-    glfwGetWindowSize(glfw, &points, NULL);
-    glfwGetFramebufferSize(glfw, &pixels, NULL);
-    double ratio = points > 0 ? (double)pixels / points : 1;
+    double ratio = window->pixels_per_point;
     Input input = {.kind = INPUT_MOVE, .dx = x * ratio - window->x, .dy = y * ratio - window->y};
     window->x = x * ratio, window->y = y * ratio;
     queue(glfw, input);
@@ -108,14 +113,16 @@ static void on_drop(GLFWwindow *glfw, int count, const char **paths) {
 static void on_expose(GLFWwindow *glfw) { queue(glfw, (Input){.kind = INPUT_EXPOSE}); }
 
 static void measure(Window *window) {
-    int width, height;
+    int width, height, points;
     float scale;
+    glfwGetWindowSize(window->glfw, &points, NULL);
     glfwGetFramebufferSize(window->glfw, &width, &height);
     glfwGetWindowContentScale(window->glfw, &scale, NULL);
     bool shown = width > 0 && height > 0 && !glfwGetWindowAttrib(window->glfw, GLFW_ICONIFIED);
     window->surface.width = shown ? (size_t)width : 0;
     window->surface.height = shown ? (size_t)height : 0;
     window->surface.scale = scale;
+    window->pixels_per_point = points > 0 ? (double)width / points : 1;
 }
 
 /* Measuring is a round trip to the display server, so it waits for a change. */
@@ -181,6 +188,14 @@ static bool create(Window *window, int width, int height, bool in_points, Error 
     return true;
 }
 
+/* A window that is destroyed reports no releases. */
+static void release_all(GLFWwindow *glfw) {
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; key++)
+        if (glfwGetKey(glfw, key) == GLFW_PRESS) on_key(glfw, key, 0, GLFW_RELEASE, 0);
+    for (int button = 0; button < BUTTON_COUNT; button++)
+        if (glfwGetMouseButton(glfw, button) == GLFW_PRESS) on_button(glfw, button, GLFW_RELEASE, 0);
+}
+
 /* GLFW ties a context to its window, so the window is replaced by one in the same place. */
 static bool renew(Surface *surface, Error *error) {
     Window *window = (Window *)surface;
@@ -188,10 +203,13 @@ static bool renew(Surface *surface, Error *error) {
     glfwGetWindowPos(window->glfw, &x, &y);
     glfwGetWindowSize(window->glfw, &width, &height);
     bool maximized = glfwGetWindowAttrib(window->glfw, GLFW_MAXIMIZED);
+    bool focused = glfwGetWindowAttrib(window->glfw, GLFW_FOCUSED);
+    release_all(window->glfw);
     glfwDestroyWindow(window->glfw);
     window->glfw = NULL;
     if (!create(window, width, height, false, error)) return false;
     glfwSetWindowPos(window->glfw, x, y);
+    glfwSetWindowAttrib(window->glfw, GLFW_FOCUS_ON_SHOW, focused);
     if (maximized) glfwMaximizeWindow(window->glfw);
     glfwShowWindow(window->glfw);
     return true;

@@ -100,6 +100,9 @@ void set_function(lua_State *lua, const char *key, lua_CFunction function);
 
 static inline void push_size(lua_State *lua, size_t size) { lua_pushinteger(lua, (lua_Integer)size); }
 
+/* `mode` is "k" or "v". */
+void push_weak_table(lua_State *lua, const char *mode);
+
 void push_floats(lua_State *lua, const float *values, size_t count);
 
 /* { min, max }, or nil for an empty box. */

@@ -209,6 +209,13 @@ void set_function(lua_State *lua, const char *key, lua_CFunction function) {
     lua_setfield(lua, -2, key);
 }
 
+void push_weak_table(lua_State *lua, const char *mode) {
+    lua_newtable(lua);
+    lua_newtable(lua);
+    set_string(lua, "__mode", mode);
+    lua_setmetatable(lua, -2);
+}
+
 void push_floats(lua_State *lua, const float *values, size_t count) {
     lua_createtable(lua, (int)count, 0);
     for (size_t i = 0; i < count; i++) {

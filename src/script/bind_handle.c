@@ -159,14 +159,17 @@ void bind_add_methods(lua_State *lua, const HandleType *type, const luaL_Reg *me
     lua_pop(lua, 2);
 }
 
-/* To Lua a mesh is a few bytes, so left alone it would let any number of dropped ones pile up. */
+static size_t native_bytes(const Script *script) { return memory_live_bytes() - script->lua_bytes + gpu_info()->bytes; }
+
+/* To Lua a mesh or a target is a few bytes, so left alone it would let any number of dropped ones pile up. */
 static void report_native_bytes(lua_State *lua) {
     Script *script = script_of(lua);
-    size_t native = memory_live_bytes() - script->lua_bytes, told = script->native_bytes_told;
+    size_t native = native_bytes(script), told = script->native_bytes_told;
     if (native >= told && native - told < NATIVE_STEP) return;
     if (native > told && told && lua_gc(lua, LUA_GCISRUNNING) == 1)
         lua_gc(lua, LUA_GCSTEP, (int)MIN((native - told) >> 10, INT32_MAX));
-    script->native_bytes_told = memory_live_bytes() - script->lua_bytes;
+    gpu_collect();
+    script->native_bytes_told = native_bytes(script);
 }
 
 void push_handle(lua_State *lua, const HandleType *type) {
@@ -182,10 +185,7 @@ void push_handle(lua_State *lua, const HandleType *type) {
 static void push_handles(lua_State *lua) {
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &handles_key) != LUA_TNIL) return;
     lua_pop(lua, 1);
-    lua_newtable(lua);
-    lua_newtable(lua);
-    set_string(lua, "__mode", "v");
-    lua_setmetatable(lua, -2);
+    push_weak_table(lua, "v");
     lua_pushvalue(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &handles_key);
 }

@@ -171,6 +171,11 @@ void push_loss(lua_State *lua, const Attribute *attribute, const Loss *loss, boo
 /* For vaolab.host. */
 extern const luaL_Reg compare_functions[];
 
+/* ---- finalizer.c ---- */
+
+/* Brings scripts' __gc functions under the watchdog. */
+void finalizer_open(lua_State *lua);
+
 /* ---- persist.c ---- */
 
 /* Sets vl.persist to a copy of the previous script's. */

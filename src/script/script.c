@@ -8,12 +8,22 @@
 
 static const char module_key;
 
+/* Lua raises a memory error without calling the message handler, so its place is noted here. */
+static void note_starving(Script *script, size_t old_size) {
+    /* Calls cannot be read while their stack is being moved, and no value takes more than 16 bytes of it. */
+    bool may_be_stack = old_size && old_size < (size_t)LUAI_MAXSTACK * 17;
+    const char *file =
+        watchdog_thread() && !may_be_stack ? bind_caller(watchdog_thread(), &script->starved_line) : NULL;
+    STRING_COPY(script->starved_file, file ? file : "");
+}
+
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Script *script = context;
     /* For a new block, Lua passes the object's type in place of a size. */
     if (!block) old_size = 0;
     void *result = memory_exchange(block, old_size, size);
     if (result || !size) script->lua_bytes += size - old_size;
+    else note_starving(script, old_size);
     return result;
 }
 
@@ -27,6 +37,7 @@ static int open_libraries(lua_State *lua) {
     };
     luaL_openlibs(lua);
     watchdog_open(lua);
+    finalizer_open(lua);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_newtable(lua);
     for (size_t i = 0; i < COUNT_OF(parts); i++) parts[i](lua);
@@ -56,10 +67,27 @@ Script *script_open(Host *host, Error *error) {
     return NULL;
 }
 
+/* Sets the time and memory limits. Gives the live bytes that are not the script's, for lift_limits. */
+static size_t impose_limits(const Script *script, lua_State *watched) {
+    size_t limit = script->host->memory_limit, others = memory_live_bytes();
+    others -= MIN(script->owned_bytes, others);
+    memory_set_limit(limit ? others + limit : SIZE_MAX);
+    watchdog_start(watched, script->host->timeout);
+    return others;
+}
+
+static void lift_limits(Script *script, size_t others) {
+    watchdog_stop();
+    memory_set_limit(SIZE_MAX);
+    script->owned_bytes = memory_live_bytes() - MIN(others, memory_live_bytes());
+}
+
 void script_close(Script *script) {
     if (!script) return;
     event_unlisten(&script->listener);
+    size_t others = impose_limits(script, NULL);
     if (script->lua) lua_close(script->lua);
+    lift_limits(script, others);
     values_free(&script->values);
     world_destroy(script->world);
     object_release(script->canvas);
@@ -79,7 +107,12 @@ void script_list_files(const Script *script, FileSet *files) {
         file_set_merge(files, &program->files, &ignored);
 }
 
-void script_collect(Script *script) { lua_gc(script->lua, LUA_GCCOLLECT); }
+static int collect(lua_State *lua) {
+    lua_gc(lua, LUA_GCCOLLECT);
+    return 0;
+}
+
+void script_collect(Script *script) { script_call(script, collect, NULL, &(Error){0}); }
 
 void script_settle_doubts(Script *script) {
     ARRAY_EACH (doubt, &script->doubts) {
@@ -91,27 +124,26 @@ void script_settle_doubts(Script *script) {
     array_free(&script->doubts);
 }
 
+static void explain_starving(const Script *script, Error *error) {
+    size_t limit = script->host->memory_limit;
+    error_set(error, "out-of-memory", "the script ran out of memory.");
+    if (limit) error_append(error, " Its limit is %zu MiB; if it needs more, raise --script-memory.", limit >> 20);
+    if (script->starved_file[0]) error_locate(error, script->starved_file, script->starved_line);
+}
+
 bool script_call(Script *script, int (*function)(lua_State *lua), void *context, Error *error) {
     lua_State *lua = script->lua;
-    size_t limit = script->host->memory_limit, others = memory_live_bytes();
-    others -= MIN(script->owned_bytes, others);
-    memory_set_limit(limit ? others + limit : SIZE_MAX);
-    watchdog_start(lua, script->host->timeout);
+    size_t others = impose_limits(script, lua);
     lua_pushcfunction(lua, bind_catch);
     lua_pushcfunction(lua, function);
     lua_pushlightuserdata(lua, context);
     int status = lua_pcall(lua, 1, 0, 1);
     lua_settop(lua, 0);
-    watchdog_stop();
-    memory_set_limit(SIZE_MAX);
-    script->owned_bytes = memory_live_bytes() - MIN(others, memory_live_bytes());
+    lift_limits(script, others);
     values_clear(&script->values);
     script_settle_doubts(script);
     if (status == LUA_OK) return true;
-    if (status == LUA_ERRMEM)
-        error_set(error, "out-of-memory",
-                  "the script ran out of memory; its limit is %zu MiB. If it needs more, raise --script-memory.",
-                  limit >> 20);
+    if (status == LUA_ERRMEM) explain_starving(script, error);
     else if (status == LUA_ERRERR) error_set(error, "script-error", "the script's calls are nested too deeply.");
     else *error = script->error;
     return false;

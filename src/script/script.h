@@ -54,10 +54,13 @@ typedef struct Script {
     Target *canvas;  /* for captures */
     View asked_view; /* vl.camera as the script last set it while loading */
     bool loading;
+    bool finalizer_failed;         /* only the first is reported */
     struct Inspection *inspection; /* only the overlay has one */
     EventListener listener;
-    json_t *events;     /* not yet delivered */
-    size_t owned_bytes; /* against the host's limit */
+    json_t *events;               /* not yet delivered */
+    size_t owned_bytes;           /* against the host's limit */
+    char starved_file[PATH_SIZE]; /* where Lua was last refused memory, if that is known */
+    int starved_line;
     size_t lua_bytes, native_bytes_told;
 } Script;
 

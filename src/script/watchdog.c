@@ -7,10 +7,10 @@
 #include "script/bind.h"
 
 /* Once time is up the timer keeps firing, in case the script has moved to another coroutine. */
-enum { REPEAT_NANOSECONDS = 20 * 1000 * 1000 };
+enum { REPEAT_NANOSECONDS = 20 * 1000 * 1000, REPEATS_UNTIL_STUCK = 100 };
 
 static lua_State *volatile running;
-static volatile sig_atomic_t expired;
+static volatile sig_atomic_t expired; /* how often the timer has fired */
 static timer_t timer;
 static bool has_timer;
 static struct itimerspec remaining;
@@ -23,6 +23,11 @@ static void stop_script(lua_State *lua, lua_Debug *unused) {
         return;
     }
     bind_locate(lua, &verdict);
+    /* A coroutine that died in its hook would close its variables with hooks off, so it is only suspended. */
+    if (lua_isyieldable(lua)) {
+        lua_yield(lua, 0);
+        return;
+    }
     *bind_error(lua) = verdict;
     bind_raise(lua);
 }
@@ -34,8 +39,10 @@ static void set_hook(void) {
 }
 
 static void on_alarm(int signal_number) {
+    static const char stuck[] = "vaolab: the script is out of time, but is in a library call that cannot be stopped, "
+                                "such as io.read or a slow pattern. It stops when that returns. Ctrl-C ends vaolab.\n";
     (void)signal_number;
-    expired = true;
+    if (++expired == REPEATS_UNTIL_STUCK) (void)!write(STDERR_FILENO, stuck, sizeof stuck - 1);
     set_hook();
 }
 
@@ -75,20 +82,26 @@ void watchdog_start(lua_State *lua, double seconds) {
 void watchdog_stop(void) {
     watchdog_pause();
     running = NULL;
-    expired = false;
+    expired = 0;
+}
+
+lua_State *watchdog_thread(void) { return running; }
+
+int watchdog_call(lua_State *caller, lua_State *thread, int arguments, int results, int handler) {
+    lua_State *outer = running;
+    running = thread;
+    if (expired) set_hook();
+    int status = lua_pcall(caller, arguments, results, handler);
+    running = outer;
+    if (expired) set_hook();
+    return status;
 }
 
 /* Calls upvalue 1, which runs `thread`. */
 static int follow(lua_State *lua, lua_State *thread) {
     lua_pushvalue(lua, lua_upvalueindex(1));
     lua_insert(lua, 1);
-    lua_State *outer = running;
-    running = thread;
-    if (expired) set_hook();
-    int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-    running = outer;
-    if (expired) set_hook();
-    return status == LUA_OK ? lua_gettop(lua) : lua_error(lua);
+    return watchdog_call(lua, thread, lua_gettop(lua) - 1, LUA_MULTRET, 0) == LUA_OK ? lua_gettop(lua) : lua_error(lua);
 }
 
 static int follow_argument(lua_State *lua) {
@@ -120,7 +133,15 @@ static int guarded_xpcall(lua_State *lua) {
     return bind_call_original(lua);
 }
 
+/* system() ignores Ctrl-C while its command runs, which would let a loop of commands outlive it. */
+static int execute(lua_State *lua) {
+    if (bind_call_original(lua) == 3 && string_equal(lua_tostring(lua, 2), "signal") && lua_tointeger(lua, 3) == SIGINT)
+        raise(SIGINT);
+    return lua_gettop(lua);
+}
+
 void watchdog_open(lua_State *lua) {
+    bind_wrap(lua, "os", "execute", execute);
     bind_wrap(lua, "coroutine", "resume", follow_argument);
     bind_wrap(lua, "coroutine", "close", follow_argument);
     bind_wrap(lua, "coroutine", "wrap", wrap);
