@@ -119,9 +119,13 @@ void bind_explain_message(lua_State *lua, const char *code, const char *message)
 static void add_callers(lua_State *lua, Error *error) {
     Text *text = bind_text(lua);
     const char *file;
-    for (int level = 0, line, count = 0; count < TRACE_MAX_FRAMES && (file = next_user_frame(lua, &level, &line));)
-        if (count++ || line != error->line || !string_equal(file, error->file))
-            text_printf(text, "%s  called from %s:%d", text->length ? "\n" : "", file, line);
+    const char *last_file = error->file;
+    for (int level = 0, line, last_line = error->line, count = 0;
+         count < TRACE_MAX_FRAMES && (file = next_user_frame(lua, &level, &line)); last_file = file, last_line = line) {
+        /* A recursion is listed once. */
+        if (line == last_line && string_equal(file, last_file)) continue;
+        text_printf(text, "%s  called from %s:%d", count++ ? "\n" : "", file, line);
+    }
     STRING_COPY(error->detail, text_string(text));
 }
 

@@ -178,7 +178,11 @@ static int require(lua_State *lua) {
 /* Lua's searcher of package.path, with the file that it finds watched. */
 static int search_path(lua_State *lua) {
     bind_call_original(lua);
-    if (!lua_isfunction(lua, 1) || !lua_isstring(lua, 2)) return lua_gettop(lua);
+    if (!lua_isfunction(lua, 1)) {
+        lua_pushfstring(lua, "no .lua file or folder with an init.lua of that name beside the script\n\t%s",
+                        lua_tostring(lua, 1));
+        return 1;
+    }
     bind_note_chunk(lua, lua_tostring(lua, 2));
     bind_check(lua, file_set_add(bind_reads(lua), lua_tostring(lua, 2), bind_error(lua)));
     return 2;
@@ -200,7 +204,10 @@ void bind_open_files(lua_State *lua) {
     lua_getfield(lua, -1, "path");
     luaL_gsub(lua, lua_tostring(lua, -1), ";./?.lua;./?/init.lua", "");
     lua_setfield(lua, -3, "path");
-    lua_getfield(lua, -2, "searchers");
+    lua_getfield(lua, -2, "cpath");
+    luaL_gsub(lua, lua_tostring(lua, -1), ";./?.so", "");
+    lua_setfield(lua, -4, "cpath");
+    lua_getfield(lua, -3, "searchers");
     lua_rawgeti(lua, -1, 2);
     lua_pushcclosure(lua, search_path, 1);
     lua_rawseti(lua, -2, 2);

@@ -12,9 +12,9 @@ static const char module_key;
 static void note_starving(Script *script, size_t old_size) {
     /* Calls cannot be read while their stack is being moved, and no value takes more than 16 bytes of it. */
     bool may_be_stack = old_size && old_size < (size_t)LUAI_MAXSTACK * 17;
-    const char *file =
-        watchdog_thread() && !may_be_stack ? bind_caller(watchdog_thread(), &script->starved_line) : NULL;
-    STRING_COPY(script->starved_file, file ? file : "");
+    int line;
+    const char *file = watchdog_thread() && !may_be_stack ? bind_caller(watchdog_thread(), &line) : NULL;
+    if (file) STRING_COPY(script->starved_file, file), script->starved_line = line;
 }
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
@@ -134,6 +134,7 @@ static void explain_starving(const Script *script, Error *error) {
 bool script_call(Script *script, int (*function)(lua_State *lua), void *context, Error *error) {
     lua_State *lua = script->lua;
     size_t others = impose_limits(script, lua);
+    script->starved_file[0] = '\0';
     lua_pushcfunction(lua, bind_catch);
     lua_pushcfunction(lua, function);
     lua_pushlightuserdata(lua, context);
