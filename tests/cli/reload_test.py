@@ -7,7 +7,7 @@ from support import Case
 
 NEEDS_SHADE = content("stripes.vert", 0).replace(b"in vec4 color;", b"in vec4 color; in float shade;")
 NEEDS_SHADE = NEEDS_SHADE.replace(b"0.0,", b"shade,")
-GIVES_SHADE = """node:change { mesh = vl.mesh { layout = "position:vec3 color:vec4 shade:float", indices = { 0, 1, 2 },
+GIVES_SHADE = """node:change { mesh = vl.mesh { layout = "position:vec3 color:vec3 shade:float", indices = { 0, 1, 2 },
     vertices = { position = mesh:get "position", color = mesh:get "color", shade = { 77, 77, 77 } } } }"""
 
 
