@@ -7,11 +7,16 @@
 
 enum { SHADER, INCLUDED, LOG, TEXT_COUNT };
 
+/* With every path there, includes would branch up to the loader's limit, which is slow under the sanitizers. */
+enum { MOST_READS = 64 };
+
 static char *texts[TEXT_COUNT];
+static size_t read_count;
 
 /* The linker sends the loader's calls here, so that a made-up path reaches nothing. */
 char *__wrap_file_read_text(const char *path, FileSet *reads, size_t *size, Error *error) {
-    if (!path[0] || strstr(path, "absent")) return error_set(error, "file-missing", "cannot read \"%s\".", path), NULL;
+    if (!path[0] || strstr(path, "absent") || ++read_count > MOST_READS)
+        return error_set(error, "file-missing", "cannot read \"%s\".", path), NULL;
     const char *text = texts[string_equal(path, "main.vert") ? SHADER : INCLUDED];
     *size = strlen(text);
     return memory_copy_string(text, error);
@@ -29,6 +34,7 @@ static void check_map(const GlslSource *source) {
 static void check_recipe(const GlslRecipe *recipe) {
     GlslSource source = {0};
     Error error = {0};
+    read_count = 0;
     bool loaded = glsl_source_load(&source, recipe, NULL, &error);
     if (loaded) {
         check_map(&source);
