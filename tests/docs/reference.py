@@ -28,13 +28,13 @@ An editor shows the same text in a folder that `vaolab new` made.
 """
 
 
-def _anchor(title):
+def anchor(title):
     return re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
 
 
 def _type(text):
     text = re.sub(r"[<>|\[\]]", r"\\\g<0>", text).replace(r"\|", r" \| ").replace(r"\[\]", "[]")
-    return re.sub(r"\bvl\.([A-Z]\w*)", lambda name: f"[{name[1]}](#{_anchor(name[1])})", text)
+    return re.sub(r"\bvl\.([A-Z]\w*)", lambda name: f"[{name[1]}](#{anchor(name[1])})", text)
 
 
 def _table(head, rows):
@@ -88,7 +88,7 @@ def render():
     files = sorted(read_files(), key=lambda file: order.index(file.name if file.name in TITLES else None))
     titles = [TITLES.get(file.name, file.name.capitalize()) for file in files]
     classes = merge_classes(files)
-    blocks = [HEAD, "\n".join(f"- [{title}](#{_anchor(title)})" for title in titles)]
+    blocks = [HEAD, "\n".join(f"- [{title}](#{anchor(title)})" for title in titles)]
     for title, file in zip(titles, files):
         blocks += [f"## {title}", *_section(file, classes)]
     return "\n\n".join(block.strip() for block in blocks if block) + "\n"

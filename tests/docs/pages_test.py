@@ -1,0 +1,74 @@
+"""The manual's examples run, print and draw what it says, and its links lead somewhere.
+
+A Lua block goes on from the blocks before it on its page, unless it requires vaolab. `--> text` after a print is the line
+that it must print. A GLSL block that starts with `// NAME` is saved under that name. A picture that directly follows a Lua
+block must be what it draws at time 0.
+"""
+
+import re
+import shutil
+import unittest
+
+from docs.reference import anchor
+from support import SOURCE, Case
+
+PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md"), *SOURCE.glob("tests/**/*.md")])
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n!\[.*?\]\((.*?)\))?", re.M | re.S)
+REQUIRE = 'local vl = require "vaolab"\n'
+MODEL = SOURCE / "assets/models/barrel.glb"
+
+
+class Examples(Case):
+    def provide_files(self, script):
+        """Stand-ins for the reader's own models and pictures."""
+        for name, kind in re.findall(r'"(\w+\.(glb|png|jpg|hdr))"', script):
+            shutil.copy(MODEL if kind == "glb" else self.folder / "square.png", self.folder / name)
+
+    def run_script(self, script, picture):
+        self.provide_files(script)
+        # Drivers may differ along the edges.
+        view = ["--golden", picture, "--samples", 4, "--tolerance", 24, "--max-pixels", 2000] if picture else ["--size", "64x64"]
+        result = self.vaolab("check", self.write("example.lua", script), *view)
+        self.assertNotIn("warning:", result.stderr)
+        printed = iter(" ".join(line.split()) for line in result.stdout.splitlines())
+        for line in re.findall(r"--> (.*)", script):
+            self.assertIn(line, printed, result.stdout)
+
+    def run_page(self, page):
+        script = REQUIRE
+        for block in BLOCK.finditer(page.read_text()):
+            language, code, picture = block.groups()
+            if language == "glsl" and (name := re.match(r"// (\S+\.\w+)\n", code)):
+                self.write(name[1], code)
+            elif language == "lua":
+                script = code if REQUIRE in code else script + code
+                with self.subTest(page=page.name, line=block.string.count("\n", 0, block.start()) + 1):
+                    self.run_script(script, picture and page.parent / picture)
+
+    def test_every_lua_example_runs(self):
+        self.vaolab("render", MODEL, "--size", "8x8", "-o", "square.png")
+        for page in PAGES:
+            self.run_page(page)
+
+
+def prose(page):
+    return BLOCK.sub(lambda block: f"![]({block[3]})" if block[3] else "", page.read_text())
+
+
+class Links(unittest.TestCase):
+    def test_every_link_has_its_file_and_heading(self):
+        for page in PAGES:
+            for path, heading in re.findall(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)", prose(page)):
+                with self.subTest(page=page.name, link=f"{path}#{heading}"):
+                    target = page.parent / (path or page.name)
+                    self.assertTrue(target.exists())
+                    if heading:
+                        self.assertIn(heading, map(anchor, re.findall(r"^#+ (.*)", prose(target), re.M)))
+
+
+class Options(Case):
+    def test_the_manual_has_every_option(self):
+        commands = re.findall(r"^  (\w+) ", self.vaolab("--help").stdout, re.M)
+        offered = {name for command in commands for name in re.findall(r"--[a-z][a-z-]+", self.vaolab(command, "--help").stdout)}
+        text = "".join((SOURCE / "docs" / name).read_text() for name in ("command-line.md", "lab.md"))
+        self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", text)), offered)
