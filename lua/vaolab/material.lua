@@ -9,16 +9,23 @@ local NUMBERS =
 
 ---@param source vl.Material
 ---@return vl.Values
-function material.values(source)
+function material.maps(source)
   local values = {}
-  for _, name in ipairs(NUMBERS) do
-    values[name] = source[name]
-  end
   for _, name in ipairs(material.MAPS) do
     local map = source[name .. "_map"]
     if map then
       values[name .. "_map"], values[name .. "_transform"] = map.texture, map.transform
     end
+  end
+  return values
+end
+
+---@param source vl.Material
+---@return vl.Values
+function material.values(source)
+  local values = material.maps(source)
+  for _, name in ipairs(NUMBERS) do
+    values[name] = source[name]
   end
   return values
 end

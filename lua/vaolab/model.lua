@@ -1,5 +1,6 @@
 -- The methods of a loaded model, and its placing in a scene.
 local host = require "vaolab.host"
+local material_maps = require("vaolab.material").maps
 local vl = require "vaolab"
 
 local Model = {}
@@ -98,7 +99,13 @@ local placing = { position = true, rotation = true, scale = true, matrix = true,
 ---@param model vl.Model
 ---@param part vl.NodeDescription
 local function add_tree(top, model, part)
-  local made, material = {}, part.material
+  local made, material, program = {}, part.material, part.program
+  if type(program) == "userdata" then
+    -- Only the maps, since a shader may well have a `roughness` of its own, with the program's value.
+    part.program = function(_, source)
+      return program, material_maps(source or {})
+    end
+  end
   for i, node in ipairs(model.nodes) do
     made[i] = (made[node.parent] or top):add { matrix = node.matrix, name = node.name }
     for _, place in ipairs(node.meshes) do

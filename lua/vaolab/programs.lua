@@ -1,4 +1,5 @@
 -- `vl.programs`: choosers that build, once for each kind of mesh and material, a program from assets/shaders.
+local host = require "vaolab.host"
 local material = require "vaolab.material"
 local vl = require "vaolab"
 
@@ -124,8 +125,15 @@ local shaded = programs.chooser { name = "lit", fragment = FOLDER .. "lit.frag" 
 programs.unlit = programs.chooser({ name = "unlit", fragment = FOLDER .. "unlit.frag" }, { "base_color" })
 programs.normals = programs.chooser({ name = "normals", fragment = FOLDER .. "normals.frag" }, {})
 
+local warned_of_color = false
+
 ---@type vl.Chooser
 function programs.lit(mesh, source, values)
+  -- The shader has the word, as an attribute's name, so the usual warning does not come.
+  if values and values.color and not warned_of_color then
+    warned_of_color = true
+    host.warn("unknown-value", 'program "lit" does not use the value "color". Did you mean "base_color"?')
+  end
   return (source and source.unlit and programs.unlit or shaded)(mesh, source, values)
 end
 

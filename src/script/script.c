@@ -29,6 +29,15 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 
 void push_module(lua_State *lua) { lua_rawgetp(lua, LUA_REGISTRYINDEX, &module_key); }
 
+/* So that a reload does not reshuffle the scene, and a golden picture holds. */
+static void seed_random(lua_State *lua) {
+    lua_getglobal(lua, "math");
+    lua_getfield(lua, -1, "randomseed");
+    lua_pushinteger(lua, 1);
+    lua_call(lua, 1, 0);
+    lua_pop(lua, 1);
+}
+
 static int open_libraries(lua_State *lua) {
     static void (*const parts[])(lua_State *) = {
         bind_open_app,   bind_open_camera, bind_open_files,   bind_open_host,     bind_open_image, bind_open_layout,
@@ -36,6 +45,7 @@ static int open_libraries(lua_State *lua) {
         bind_open_scene, bind_open_shapes, bind_open_texture, bind_open_controls, bind_open_lab,
     };
     luaL_openlibs(lua);
+    seed_random(lua);
     watchdog_open(lua);
     finalizer_open(lua);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);

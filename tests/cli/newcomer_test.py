@@ -20,6 +20,12 @@ class Newcomer(Case):
         self.assertRegex(self.check(START + "function update() end", 0), r"scene.lua:2: warning.*vl\.update")
         self.assertNotIn("warning", self.check(START + "function update() end vl.update = update", 0))
 
+    def test_random_numbers_repeat_until_the_script_seeds_them(self):
+        script = self.write("scene.lua", "print(math.random(0)) math.randomseed() print(math.random(0))")
+        first, second = (self.vaolab("check", script, "--size", "8x8").stdout.split() for _ in range(2))
+        self.assertEqual(first[0], second[0])
+        self.assertNotEqual(first[1], second[1])
+
     def test_the_viewer_runs_a_tutorials_shaders_unedited(self):
         self.write("a.vs", """
             #version 330 core

@@ -14,6 +14,7 @@ from support import SOURCE, Case
 
 PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md"), *SOURCE.glob("tests/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n!\[.*?\]\((.*?)\))?", re.M | re.S)
+OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
 REQUIRE = 'local vl = require "vaolab"\n'
 MODEL = SOURCE / "assets/models/barrel.glb"
 
@@ -27,7 +28,8 @@ class Examples(Case):
     def run_script(self, script, picture):
         self.provide_files(script)
         # Drivers may differ along the edges.
-        view = ["--golden", picture, "--samples", 4, "--tolerance", 24, "--max-pixels", 2000] if picture else ["--size", "64x64"]
+        golden = ["--golden", picture, "--samples", 4, "--tolerance", 24, "--max-pixels", 2000]
+        view = golden if picture else ["--size", "64x64"]
         result = self.vaolab("check", self.write("example.lua", script), *view)
         self.assertNotIn("warning:", result.stderr)
         printed = iter(" ".join(line.split()) for line in result.stdout.splitlines())
@@ -35,18 +37,21 @@ class Examples(Case):
             self.assertIn(line, printed, result.stdout)
 
     def run_page(self, page):
-        script = REQUIRE
-        for block in BLOCK.finditer(page.read_text()):
-            language, code, picture = block.groups()
+        """A script is run once it is whole: before a picture, a fresh start or the end of the page."""
+        script, blocks = REQUIRE, BLOCK.findall(page.read_text())
+        for place, (language, code, picture) in enumerate(blocks):
             if language == "glsl" and (name := re.match(r"// (\S+\.\w+)\n", code)):
                 self.write(name[1], code)
             elif language == "lua":
                 script = code if REQUIRE in code else script + code
-                with self.subTest(page=page.name, line=block.string.count("\n", 0, block.start()) + 1):
-                    self.run_script(script, picture and page.parent / picture)
+                following = next((later for kind, later, _ in blocks[place + 1 :] if kind == "lua"), REQUIRE)
+                if picture or REQUIRE in following:
+                    with self.subTest(page=page.name, ending=code[-60:]):
+                        self.run_script(script, picture and page.parent / picture)
 
     def test_every_lua_example_runs(self):
         self.vaolab("render", MODEL, "--size", "8x8", "-o", "square.png")
+        shutil.copytree(SOURCE / "scripts/shaders", self.folder / "shaders")
         for page in PAGES:
             self.run_page(page)
 
@@ -69,6 +74,6 @@ class Links(unittest.TestCase):
 class Options(Case):
     def test_the_manual_has_every_option(self):
         commands = re.findall(r"^  (\w+) ", self.vaolab("--help").stdout, re.M)
-        offered = {name for command in commands for name in re.findall(r"--[a-z][a-z-]+", self.vaolab(command, "--help").stdout)}
+        offered = "".join(self.vaolab(command, "--help").stdout for command in commands)
         text = "".join((SOURCE / "docs" / name).read_text() for name in ("command-line.md", "lab.md"))
-        self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", text)), offered)
+        self.assertEqual(set(OPTION.findall(text)), set(OPTION.findall(offered)))

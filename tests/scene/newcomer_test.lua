@@ -69,6 +69,21 @@ test("a matrix with no value is named, unless it has an initialiser", function()
   expect_contains(warnings("uniform mat4 tint; uniform float dim;")[1].message, '"tint" (mat4) has no value')
 end)
 
+test("a model gives its maps to a program of one's own", function()
+  local made = program("texture(diffuseTexture, TexCoords)", "common", "uniform sampler2D diffuseTexture;")
+  local warnings = events_of("warning", function()
+    vl.scene:add { model = vl.model "../../assets/models/barrel.glb", program = made }
+    vl.camera:frame()
+    expect(vl.capture():pixel(32, 32) > 0, "the barrel is black")
+  end)
+  expect_equal(warnings, {})
+end)
+
+test("a colour for the built-in program is told its name", function()
+  local warnings = events_of("warning", function() draw(nil, { color = { 1, 0, 0 } }) end)
+  expect_contains(warnings[1].message, "base_color")
+end)
+
 test("flip puts a picture's bottom row at v = 0, and only for that texture", function()
   local image = vl.image { width = 1, height = 2, channels = 3, bytes = "\255\0\0\0\0\255" }
   local made = program("texture(wall, vec2(0.25))", "common", "uniform sampler2D wall;")
