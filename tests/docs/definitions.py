@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parents[2] / "lua/types"
+from support import SOURCE
 
 
 @dataclass
@@ -90,7 +89,7 @@ def _read_file(path):
 
 
 def read_files():
-    return [_read_file(path) for path in sorted(FOLDER.glob("*.lua"))]
+    return [_read_file(path) for path in sorted(SOURCE.glob("lua/types/*.lua"))]
 
 
 def merge_classes(files):

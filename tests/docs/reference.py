@@ -2,9 +2,11 @@
 
 import re
 
-from docs.definitions import FOLDER, merge_classes, read_files
+from docs.definitions import merge_classes, read_files
+from docs.pages import anchor
+from support import SOURCE
 
-PAGE = FOLDER.parents[1] / "docs/api.md"
+PAGE = SOURCE / "docs/api.md"
 
 # Files that are not named here come last, under their own name.
 TITLES = {
@@ -26,10 +28,6 @@ HEAD = """\
 All that `local vl = require "vaolab"` gives. A `?` marks what may be left out, or may be nil.
 An editor shows the same text in a folder that `vaolab new` made.
 """
-
-
-def anchor(title):
-    return re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
 
 
 def _type(text):

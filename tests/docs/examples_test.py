@@ -1,4 +1,4 @@
-"""The manual's examples run, print and draw what it says, and its links lead somewhere.
+"""The manual's examples run, print and draw what it says.
 
 A Lua block goes on from the blocks before it on its page, unless it requires vaolab. `--> text` after a print is the line
 that it must print. A GLSL block that starts with `// NAME` is saved under that name. A picture that directly follows a Lua
@@ -7,13 +7,10 @@ block must be what it draws at time 0.
 
 import re
 import shutil
-import unittest
 
-from docs.reference import anchor
+from docs.pages import BLOCK, PAGES
 from support import SOURCE, Case
 
-PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md"), *SOURCE.glob("tests/**/*.md")])
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n!\[.*?\]\((.*?)\))?", re.M | re.S)
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
 REQUIRE = 'local vl = require "vaolab"\n'
 MODEL = SOURCE / "assets/models/barrel.glb"
@@ -54,21 +51,6 @@ class Examples(Case):
         shutil.copytree(SOURCE / "scripts/shaders", self.folder / "shaders")
         for page in PAGES:
             self.run_page(page)
-
-
-def prose(page):
-    return BLOCK.sub(lambda block: f"![]({block[3]})" if block[3] else "", page.read_text())
-
-
-class Links(unittest.TestCase):
-    def test_every_link_has_its_file_and_heading(self):
-        for page in PAGES:
-            for path, heading in re.findall(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)", prose(page)):
-                with self.subTest(page=page.name, link=f"{path}#{heading}"):
-                    target = page.parent / (path or page.name)
-                    self.assertTrue(target.exists())
-                    if heading:
-                        self.assertIn(heading, map(anchor, re.findall(r"^#+ (.*)", prose(target), re.M)))
 
 
 class Options(Case):
