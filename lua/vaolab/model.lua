@@ -103,7 +103,7 @@ local function add_tree(top, model, part)
   if type(program) == "userdata" then
     -- Only the maps, since a shader may well have a `roughness` of its own, with the program's value.
     part.program = function(_, source)
-      return program, material_maps(source or {})
+      return program --[[@as vl.Program]], material_maps(source or {})
     end
   end
   for i, node in ipairs(model.nodes) do

@@ -84,7 +84,8 @@ def _read_file(path):
                 variables[variable[1]] = file.classes[name]
         if function := re.match(r"function (\w+)([.:])(\w+)\(", code):
             parameters, results = [*map(_named, lines("param"))], [*map(_result, lines("return"))]
-            variables[function[1]].functions.append(Function(function[3], function[2] == ":", text, parameters, results))
+            owner, separator, name = function.groups()
+            variables[owner].functions.append(Function(name, separator == ":", text, parameters, results))
     return file
 
 

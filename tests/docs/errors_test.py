@@ -5,7 +5,7 @@ import unittest
 
 from support import SOURCE
 
-RAISER = re.compile(r"\b(?:error_set|FAIL|RAISE\w*|choice_find|\w*(?:fail|warn)|glsl_log_explain|bind_explain_message)\(")
+RAISER = re.compile(r"\b(?:error_set|FAIL|RAISE\w*|choice_find|\w*(?:fail|warn)|\w+_explain\w*)\(")
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[(),]')
 CODE = re.compile(r'"([a-z]+(?:-[a-z0-9]+)*)"')
 
@@ -43,7 +43,7 @@ class Errors(unittest.TestCase):
         self.assertFalse(missing, "add a row for each of these to docs/errors.md")
 
     def test_every_row_has_a_code(self):
-        self.assertFalse(set(self.listed) - set(raised_codes()), "nothing raises these: take them out of docs/errors.md")
+        self.assertFalse(set(self.listed) - set(raised_codes()), "nothing raises these rows of docs/errors.md")
 
     def test_rows_are_sorted_and_have_a_cause_and_a_fix(self):
         self.assertEqual(self.listed, sorted(set(self.listed)))

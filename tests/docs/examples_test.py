@@ -1,8 +1,8 @@
 """The manual's examples run, print and draw what it says.
 
-A Lua block goes on from the blocks before it on its page, unless it requires vaolab. `--> text` after a print is the line
-that it must print. A GLSL block that starts with `// NAME` is saved under that name. A picture that directly follows a Lua
-block must be what it draws at time 0.
+A Lua block goes on from the blocks before it on its page, unless it requires vaolab. `--> text` after a print is
+the line that it must print. A GLSL block that starts with `// NAME` is saved under that name. A picture that directly
+follows a Lua block must be what it draws at time 0. Models and pictures that a block names are provided.
 """
 
 import re

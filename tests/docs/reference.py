@@ -44,13 +44,17 @@ def _text(text):
     return text.replace("|", r"\|")
 
 
+def _name(value):
+    return value.name + "?" * value.optional
+
+
 def _fields(owner, prefix):
-    rows = [(f"`{prefix}{each.name}{'?' * each.optional}`", _type(each.type), _text(each.text)) for each in owner.fields]
+    rows = [(f"`{prefix}{_name(each)}`", _type(each.type), _text(each.text)) for each in owner.fields]
     return _table(("Field", "Type", "Notes"), rows)
 
 
 def _function(function, prefix):
-    arguments = ", ".join(f"{each.name}{'?' * each.optional}: {_type(each.type)}" for each in function.parameters)
+    arguments = ", ".join(f"{_name(each)}: {_type(each.type)}" for each in function.parameters)
     results = ", ".join(f"{each.name}: " * bool(each.name) + _type(each.type) for each in function.results)
     notes = [f"`{each.name}`: {each.text}" for each in function.parameters + function.results if each.text]
     call = f"**{prefix}{':' if function.is_method else '.'}{function.name}**({arguments})"
@@ -66,7 +70,8 @@ def _class(owner):
     lists = {"Has all of": owner.parents, "Operators:": owner.operators, "Called:": owner.overloads}
     sentences = [f"{start} {'; '.join(map(_type, items))}." for start, items in lists.items() if items]
     variable = re.sub(r"(?<=.)[A-Z]", r"_\g<0>", name).lower()
-    return [f"### {name}", " ".join(filter(None, [owner.text, *sentences])), _fields(owner, ""), _functions(owner, variable)]
+    text = " ".join([owner.text, *sentences])
+    return [f"### {name}", text, _fields(owner, ""), _functions(owner, variable)]
 
 
 def _section(file, classes):
