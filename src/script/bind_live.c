@@ -4,6 +4,8 @@
 #include "script/bindings.h"
 #include "script/inspection.h"
 
+static const char module_key;
+
 static Inspection *inspection_of(lua_State *lua) { return script_of(lua)->inspection; }
 
 /* Of each mesh once, as a model may use one many times. */
@@ -151,6 +153,7 @@ static int start(lua_State *lua) {
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, survey_functions, 0);
     bind_require(lua, "vaolab.inspector", NULL);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &module_key);
     return 0;
 }
 
@@ -159,9 +162,14 @@ bool inspection_start(Script *overlay, Inspection *inspection, Error *error) {
     return script_call(overlay, start, NULL, error);
 }
 
+static void push_entry(lua_State *lua, const char *name) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &module_key);
+    lua_getfield(lua, -1, name);
+}
+
 static int frame(lua_State *lua) {
     Inspection *inspection = inspection_of(lua);
-    bind_require(lua, "vaolab.inspector", "frame");
+    push_entry(lua, "frame");
     lua_call(lua, 0, 3);
     inspection->visible = lua_toboolean(lua, -3);
     inspection->wake_at = clock_now() + lua_tonumber(lua, -2);
@@ -183,7 +191,7 @@ typedef struct {
 
 static int offer_input(lua_State *lua) {
     const Offer *offer = lua_touserdata(lua, 1);
-    bind_require(lua, "vaolab.inspector", offer->input->kind == INPUT_KEY ? "key" : "mouse");
+    push_entry(lua, offer->input->kind == INPUT_KEY ? "key" : "mouse");
     lua_call(lua, push_input(lua, offer->input), 2);
     *offer->taken = lua_toboolean(lua, -2);
     *offer->changed = lua_toboolean(lua, -1);

@@ -43,6 +43,14 @@ static int get_vao(lua_State *lua) {
     return 1;
 }
 
+static int glance(lua_State *lua) {
+    const SurveyRow *row = arg_row(ARG(lua, 1, "the VAO"));
+    push_size(lua, row->batch->vao->object.serial);
+    push_size(lua, row->batch->wiring.mesh->vertex_count);
+    push_size(lua, row->nodes);
+    return 3;
+}
+
 static void push_input_row(lua_State *lua, const Batch *batch, const Feed *feed) {
     const Variable *input = feed->input;
     const Format *format =
@@ -201,6 +209,7 @@ static int draw(lua_State *lua) {
 const luaL_Reg survey_functions[] = {
     {"survey", take_survey},
     {"vao", get_vao},
+    {"glance", glance},
     {"wiring", get_wiring},
     {"mesh", get_mesh},
     {"instances", get_instances},

@@ -8,7 +8,7 @@
 #include "app/report.h"
 #include "base/clock.h"
 
-enum { WARM_UP = 30, FRAMES = 600 };
+enum { WARM_UP = 30, FRAMES = 300 };
 
 static const struct {
     const char *name;

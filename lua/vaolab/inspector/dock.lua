@@ -16,9 +16,12 @@ local LEAST_COLUMNS = 62
 local chosen_width ---@type number?
 local attributes = {} ---@type { name: string }[]
 
+local panels = {} ---@type vaolab.Panel[]
+
 ---@return vaolab.Panel
 local function panel()
-  return require("vaolab.inspector.panels." .. state.PANELS[state.panel]:lower())
+  panels[state.panel] = panels[state.panel] or require("vaolab.inspector.panels." .. state.PANELS[state.panel]:lower())
+  return panels[state.panel]
 end
 
 ---@return boolean

@@ -12,6 +12,7 @@ local ui = require "vaolab.ui"
 
 ---@class vaolab.Grid
 ---@field places table<string, { x: integer, width: integer, right: boolean? }>
+---@field key string Equal for two grids of the same columns whose cells fit alike.
 local Grid = {}
 Grid.__index = Grid
 
@@ -42,6 +43,7 @@ function Grid.new(columns, x, y, width)
   end
   local needed, shares = demand(columns, spare)
   local extra = room - needed
+  self.key = table.concat({ x, room, needed, gui.column }, " ")
   gui.rule(x, y + gui.row - gui.px(1), width)
   for _, column in ipairs(columns) do
     if (column.spare or 0) <= spare then
@@ -56,6 +58,20 @@ function Grid.new(columns, x, y, width)
   return self
 end
 
+---Where a cell's text starts, and as much of it as fits; nothing if its column was dropped.
+---@param title string
+---@param text string
+---@return integer? x
+---@return string text
+function Grid:fit(title, text)
+  local place = self.places[title]
+  if not place then
+    return nil, text
+  end
+  text = ui.shorten(text, place.width // gui.column)
+  return place.right and place.x + place.width - gui.measure(text) or place.x, text
+end
+
 ---Paints one cell of the row at `y`, unless its column was dropped.
 ---@param title string
 ---@param y integer
@@ -63,11 +79,9 @@ end
 ---@param color integer
 ---@param bold? boolean
 function Grid:cell(title, y, text, color, bold)
-  local place = self.places[title]
-  if place then
-    text = ui.shorten(text, place.width // gui.column)
-    local x = place.right and place.x + place.width - gui.measure(text) or place.x
-    gui.sheet:text(x, y + gui.px(1), text, color, nil, bold)
+  local x, fitted = self:fit(title, text)
+  if x then
+    gui.sheet:text(x, y + gui.px(1), fitted, color, nil, bold)
   end
 end
 

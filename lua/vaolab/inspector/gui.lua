@@ -13,6 +13,7 @@ local vl = require "vaolab"
 ---@field click? fun()
 ---@field drag? fun(x: number, y: number) From the press on.
 ---@field wheel? fun(right: number, down: number)
+---@field follows_pointer? boolean It looks different as the pointer moves within it.
 
 ---@class vaolab.Region: vaolab.Rect
 ---@field id any
@@ -27,7 +28,7 @@ local vl = require "vaolab"
 ---@field wake number Seconds until the next frame that something on screen needs.
 local gui = { now = 0.0, scale = 1.0 }
 
-local NONE = {}
+local NONE, floor = {}, math.floor
 local regions = {} ---@type vaolab.Region[]
 local hovered, held ---@type vaolab.Region?, vaolab.Region?
 local clip ---@type vaolab.Rect?
@@ -38,7 +39,7 @@ local font_size, sheet_node ---@type integer?, vl.Node?
 ---@param points number
 ---@return integer
 function gui.px(points)
-  return math.floor(points * gui.scale + 0.5)
+  return floor(points * gui.scale + 0.5)
 end
 
 ---@param x integer
@@ -116,6 +117,26 @@ function gui.region(id, x, y, width, height, actions)
   return (held or hovered or NONE).id == id
 end
 
+---One region for a list, where one for each row would cost more than painting it.
+---@param id any
+---@param first vaolab.Rect Its first row.
+---@param count integer
+---@param click fun(place: integer)
+---@return integer? pointed The row that the pointer is on, from 1.
+function gui.rows(id, first, count, click)
+  local top, height = first.y, first.height
+  local function place()
+    return gui.clamp(math.floor((pointer_y - top) / height) + 1, 1, count)
+  end
+  local actions = {
+    follows_pointer = true,
+    click = function()
+      click(place())
+    end,
+  }
+  return gui.region(id, first.x, top, first.width, count * height, actions) and place() or nil
+end
+
 ---@param wanted? string An action that it must have.
 ---@return vaolab.Region?
 local function region_at_pointer(wanted)
@@ -155,8 +176,8 @@ function gui.mouse(mouse)
   if drag then
     drag(mouse.x, mouse.y)
   end
-  local changed = drag ~= nil or (before or NONE).id ~= (hovered or NONE).id or (region and mouse.action ~= "move")
-  return region ~= nil and not is_stray, changed or false
+  local acted = region and (drag or region.actions.follows_pointer or mouse.action ~= "move")
+  return region ~= nil and not is_stray, not not acted or (before or NONE).id ~= (hovered or NONE).id
 end
 
 ---Text that ends at `right`.

@@ -1,7 +1,6 @@
 -- The overlay. src/app/overlay.c runs it in a Lua state of its own, and draws its world over a copy of the picture.
 local gui = require "vaolab.inspector.gui"
 local history = require "vaolab.inspector.history"
-local host = require "vaolab.host"
 local keys = require "vaolab.inspector.keys"
 local live = require "vaolab.live"
 local notices = require "vaolab.inspector.notices"
@@ -18,10 +17,13 @@ state.open = state.status.starts_open
 vl.pass { scene = stage.scene, clear = false }
 vl.pass { scene = vl.scene, clear = false }
 
----Most runs never open it, so it loads late.
-local function dock()
-  return require "vaolab.inspector.dock"
-end
+-- A run may never show the dock or the controls, so they load late.
+local late = setmetatable({}, {
+  __index = function(loaded, name)
+    loaded[name] = require("vaolab.inspector." .. name)
+    return loaded[name]
+  end,
+})
 
 ---@param key string
 ---@param action vl.Action
@@ -31,7 +33,7 @@ end
 function inspector.key(key, action, modifiers)
   -- The scene hears of every release, so that none of its keys stays held.
   local taken = action ~= "release"
-    and (keys.handle(key, action, modifiers) or state.open and dock().key(key, modifiers))
+    and (keys.handle(key, action, modifiers) or state.open and late.dock.key(key, modifiers))
   return taken, taken
 end
 
@@ -59,7 +61,19 @@ function inspector.mouse(mouse)
   return false, selects
 end
 
-local announced ---@type string?
+local announced = { view = "shaded", paused = false, help = false } ---@type table<string, any>
+
+---@param these table
+---@param those table
+---@return boolean
+local function includes(these, those)
+  for key, value in pairs(those) do
+    if these[key] ~= value then
+      return false
+    end
+  end
+  return true
+end
 
 ---Emits an `inspector` event if the user's choices have changed.
 local function announce()
@@ -67,18 +81,17 @@ local function announce()
   local fields = {
     panel = state.open and state.PANELS[state.panel]:lower() or nil,
     view = state.VIEWS[state.view],
-    preset = state.status.packed_picture and state.preset > 0 and presets.name() or nil,
+    layout = presets.shown() and presets.layout or nil,
     mesh = selection and selection.vao.mesh,
     program = selection and selection.vao.program,
     node = selection and selection.node_name,
     paused = state.status.paused,
     help = state.help,
   }
-  local text = host.json(fields)
-  if text ~= (announced or host.json { view = "shaded", paused = false, help = false }) and state.status.is_window then
+  if state.status.is_window and not (includes(fields, announced) and includes(announced, fields)) then
     live.announce(fields)
   end
-  announced = text
+  announced = fields
 end
 
 ---@param area vaolab.Rect
@@ -104,9 +117,9 @@ function inspector.frame()
     presets.apply()
   end
   local top = notices.draw_banner(width)
-  local area = gui.rect(0, top, width - (state.open and dock().width(width) or 0), height - top)
+  local area = gui.rect(0, top, width - (state.open and late.dock.width(width) or 0), height - top)
   if state.open then
-    dock().draw(gui.rect(area.width, top, width - area.width, height - top))
+    late.dock.draw(gui.rect(area.width, top, width - area.width, height - top))
   end
   gui.clip(gui.rect(area.x, area.y, area.width, area.height))
   local staged, controls = stage.draw(area), live.controls()
@@ -115,7 +128,7 @@ function inspector.frame()
   end
   local toasting = notices.draw_toasts(area)
   if controls[1] then
-    require("vaolab.inspector.controls").draw(controls, area)
+    late.controls.draw(controls, area)
   end
   gui.clip()
   if state.help then

@@ -60,6 +60,13 @@ function live.survey() end
 ---@return vaolab.Vao
 function live.vao(index) end
 
+---What may change from frame to frame, without making a table.
+---@param index integer
+---@return integer serial
+---@return integer vertices
+---@return integer nodes
+function live.glance(index) end
+
 ---One vertex input. The numbers are those that GL gave back after the build.
 ---@class vaolab.Input
 ---@field name string In the shader.

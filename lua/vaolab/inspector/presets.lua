@@ -3,6 +3,8 @@ local live = require "vaolab.live"
 local state = require "vaolab.inspector.state"
 local vl = require "vaolab"
 
+---@class vaolab.inspector.presets
+---@field layout? string The short form that was last asked for.
 local presets = {}
 
 -- Attributes that a preset does not name keep their format.
@@ -60,8 +62,15 @@ local asked = 0
 function presets.apply()
   if state.preset ~= asked then
     asked = state.preset
-    live.compare(asked > 0 and state.vaos > 0 and layout_for(asked) or nil)
+    presets.layout = asked > 0 and state.vaos > 0 and layout_for(asked) or nil
+    live.compare(presets.layout)
   end
+end
+
+---Whether there is a split.
+---@return boolean
+function presets.shown()
+  return state.preset > 0 and state.status.packed_picture ~= nil
 end
 
 ---Whether `apply` has work to do.

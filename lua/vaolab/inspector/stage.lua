@@ -157,7 +157,7 @@ function stage.draw(area)
   local status, selection = state.status, state.selection
   stage.shift = (vl.size() - area.width) // 2
   local values = { picture = status.picture, shift = stage.shift }
-  if status.packed_picture and state.preset > 0 then
+  if presets.shown() then
     values.packed_picture, values.split = status.packed_picture, draw_split(area)
   end
   if state.view > 1 and status.drawn then

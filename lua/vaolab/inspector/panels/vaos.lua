@@ -4,6 +4,7 @@ local gui = require "vaolab.inspector.gui"
 local live = require "vaolab.live"
 local state = require "vaolab.inspector.state"
 local theme = require "vaolab.inspector.theme"
+local ui = require "vaolab.ui"
 local words = require "vaolab.inspector.words"
 
 local panel = { needs_selection = true }
@@ -12,8 +13,8 @@ local FLASH_SECONDS = 2
 -- The divisor of a node's own values when it also has explicit instances.
 local NEVER = 1 << 30
 
--- It widens to the longest name that it has shown, up to a limit.
-local program_column = { "program", 8 }
+-- The column widens to the longest name that it has shown, up to a limit.
+local program_column, longest_program = { "program", 8 }, 0
 
 ---@type vaolab.Column[]
 local LIST = {
@@ -41,15 +42,28 @@ local WIRING = {
 
 local scroll, page = { at = 0 }, { at = 0 }
 local followed ---@type integer? The selection that the list last scrolled to.
--- A VAO's wiring never changes, so those of the rows that showed in the last frame serve again.
-local wirings, last_wirings = {}, {} ---@type table<integer, vaolab.Wiring>, table<integer, vaolab.Wiring>
+
+---A row of the list, worked out once for as long as it stays in view and unchanged.
+---@class vaolab.Row
+---@field vao vaolab.Vao
+---@field wiring vaolab.Wiring
+---@field cells? { x: integer, text: string, color: integer }[] As they fit `grid_key`.
+---@field slots? integer[][] The x, width and colour of each input's mark.
+---@field grid_key? string
+
+-- By serial: those of this frame, and of the last.
+local rows, last_rows = {}, {} ---@type table<integer, vaolab.Row>, table<integer, vaolab.Row>
 
 ---@param index integer
----@param vao vaolab.Vao
----@return vaolab.Wiring
-local function wiring_of(index, vao)
-  wirings[vao.serial] = wirings[vao.serial] or last_wirings[vao.serial] or live.wiring(index)
-  return wirings[vao.serial]
+---@return vaolab.Row
+local function row_at(index)
+  local serial, vertices, nodes = live.glance(index)
+  local row = rows[serial] or last_rows[serial]
+  if not (row and row.vao.vertices == vertices and row.vao.nodes == nodes) then
+    row = { vao = live.vao(index), wiring = row and row.wiring or live.wiring(index) }
+  end
+  rows[serial] = row
+  return row
 end
 
 ---From 1, for a VAO that was just rebuilt, to 0.
@@ -63,68 +77,81 @@ local function flash_of(vao)
   return gui.clamp(left * 1.5, 0, 1)
 end
 
----A cell for each location, in its attribute's colour, so that a move shows at a glance.
----@param wiring vaolab.Wiring
----@param place { x: integer, width: integer }
----@param y integer
-local function draw_slots(wiring, place, y)
-  local last, gap = wiring.inputs[#wiring.inputs], gui.px(1)
-  local cell = math.min(place.width // math.max(last and last.location + last.slots or 1, 1), gui.px(10))
-  for _, input in ipairs(wiring.inputs) do
+---@param row vaolab.Row
+---@param grid vaolab.Grid
+local function lay_out(row, grid)
+  local vao, inputs, place = row.vao, row.wiring.inputs, grid.places.locations
+  row.grid_key, row.cells, row.slots = grid.key, {}, {}
+  for title, cell in pairs {
+    vao = { tostring(vao.gl_name), theme.faint },
+    mesh = { vao.mesh, theme.text },
+    program = { vao.program, theme.dim },
+    vertices = { words.count(vao.vertices), theme.dim },
+    stride = { tostring(vao.stride), theme.dim },
+    nodes = { words.count(vao.nodes), vao.nodes > 0 and theme.dim or theme.faint },
+  } do
+    local x, text = grid:fit(title, cell[1])
+    row.cells[#row.cells + 1] = x and { x = x, text = text, color = cell[2] }
+  end
+  -- A mark for each location, in its attribute's colour, shows a move at a glance.
+  local last = inputs[#inputs]
+  local size = math.min(place.width // (last and last.location + last.slots or 1), gui.px(10))
+  for i, input in ipairs(inputs) do
     local color = theme.fade(theme.attribute(input.attribute), input.source == "mesh" and 1 or 0.45)
-    gui.sheet:box(place.x + input.location * cell, y + gui.row // 4, input.slots * cell - gap, gui.row // 2, color, gap)
+    row.slots[i] = { place.x + input.location * size, input.slots * size - gui.px(1), color }
+  end
+  if ui.columns(vao.program) > longest_program then
+    longest_program = ui.columns(vao.program)
+    gui.wake_in(0)
   end
 end
 
----@param grid vaolab.Grid
----@param index integer
+---@param row vaolab.Row
 ---@param rect vaolab.Rect
 ---@param selected boolean
-local function draw_row(grid, index, rect, selected)
-  local vao, y, width = live.vao(index), rect.y, rect.width
-  local lit = gui.region(index, rect.x, y, width, gui.row, {
-    click = function()
-      state.select_later(index)
-    end,
-  })
-  if selected or lit then
-    gui.sheet:box(rect.x, y, width, gui.row, selected and theme.selected or theme.raised, gui.px(3))
+local function draw_row(row, rect, selected)
+  local sheet, y, pixel, flash = gui.sheet, rect.y, gui.px(1), flash_of(row.vao)
+  if selected then
+    sheet:box(rect.x, y, rect.width, gui.row, theme.selected, 3 * pixel)
   end
-  local flash = flash_of(vao)
   if flash > 0 then
-    local top, height = y + gui.px(1), gui.row - gui.px(1)
-    gui.sheet:box(rect.x, top, width, height, theme.fade(theme.change, selected and 0 or 0.13 * flash), gui.px(3))
-    gui.sheet:box(rect.x, top, gui.px(3), height, theme.fade(theme.change, flash), gui.px(1))
+    local ground = theme.fade(theme.change, selected and 0 or 0.13 * flash)
+    sheet:box(rect.x, y + pixel, rect.width, gui.row - pixel, ground, 3 * pixel)
+    sheet:box(rect.x, y + pixel, 3 * pixel, gui.row - pixel, theme.fade(theme.change, flash), pixel)
   end
-  grid:cell("vao", y, tostring(vao.gl_name), flash > 0 and theme.change or theme.faint)
-  grid:cell("mesh", y, vao.mesh, selected and theme.bright or theme.text)
-  grid:cell("program", y, vao.program, theme.dim)
-  local wanted = math.min(gui.measure(vao.program), width // 4) // gui.column
-  if wanted > program_column[2] then
-    program_column[2] = wanted
-    gui.wake_in(0)
+  for _, cell in ipairs(row.cells) do
+    sheet:text(cell.x, y + pixel, cell.text, cell.color)
   end
-  grid:cell("vertices", y, words.count(vao.vertices), theme.dim)
-  grid:cell("stride", y, tostring(vao.stride), theme.dim)
-  grid:cell("nodes", y, words.count(vao.nodes), vao.nodes > 0 and theme.dim or theme.faint)
-  draw_slots(wiring_of(index, vao), grid.places.locations, y)
+  for _, slot in ipairs(row.slots) do
+    sheet:box(slot[1], y + gui.row // 4, slot[2], gui.row // 2, slot[3], pixel)
+  end
 end
 
 ---@param rect vaolab.Rect
 ---@param shown integer
 ---@param selection vaolab.Selection
 local function draw_list(rect, shown, selection)
-  program_column[2] = math.max(math.min(program_column[2], rect.width // 4 // gui.column), 8)
+  program_column[2] = gui.clamp(longest_program, 8, rect.width // 4 // gui.column)
   local grid = Grid.new(LIST, rect.x + gui.pad, rect.y, rect.width - 2 * gui.pad)
   local body = gui.rect(rect.x, rect.y + gui.row + gui.px(2), rect.width, shown * gui.row)
   if followed ~= selection.index then
     followed, scroll.at = selection.index, gui.clamp(scroll.at, selection.index - shown, selection.index - 1)
   end
   local first = gui.scroll(scroll, body, state.vaos, shown)
-  local row = gui.rect(rect.x + gui.pad - gui.px(4), body.y, rect.width - 2 * gui.pad + gui.px(6), gui.row)
-  for index = first + 1, math.min(first + shown, state.vaos) do
-    draw_row(grid, index, row, index == selection.index)
-    row.y = row.y + gui.row
+  local line = gui.rect(rect.x + gui.pad - gui.px(4), body.y, rect.width - 2 * gui.pad + gui.px(6), gui.row)
+  local pointed = gui.rows("list", line, shown, function(place)
+    state.select_later(first + place)
+  end)
+  if pointed then
+    gui.sheet:box(line.x, line.y + (pointed - 1) * gui.row, line.width, gui.row, theme.raised, gui.px(3))
+  end
+  for index = first + 1, first + shown do
+    local row = row_at(index)
+    if row.grid_key ~= grid.key then
+      lay_out(row, grid)
+    end
+    draw_row(row, line, index == selection.index)
+    line.y = line.y + gui.row
   end
 end
 
@@ -210,8 +237,8 @@ end
 ---@param rect vaolab.Rect
 ---@param selection vaolab.Selection
 function panel.draw(rect, selection)
-  wirings, last_wirings = {}, wirings
-  local wiring = wiring_of(selection.index, selection.vao)
+  rows, last_rows = {}, rows
+  local wiring = row_at(selection.index).wiring
   local unwired = list_unwired(selection, wiring)
   -- The wiring has room for most meshes' inputs, so that the list keeps its length as the selection moves.
   local below = 2 * gui.line + (math.max(#wiring.inputs + #unwired, 6) + 1) * gui.row + gui.px(26)
