@@ -76,7 +76,7 @@ static bool has_key(const void *glyph, const void *key) {
 }
 
 const Glyph *font_glyph(Font *font, uint32_t code, bool bold, Error *error) {
-    if (code < 0x20 || (code >= 0x7F && code < 0xA0)) return &font->glyphs[0];
+    if (code < 0x20 || (code >= 0x7F && code < 0xA0)) code = REPLACEMENT;
     uint32_t key = code << 1 | bold;
     uint64_t hash = key ^ key >> 7;
     Glyph *glyph = table_find(&font->glyphs_by_key, hash, has_key, &key);

@@ -97,12 +97,14 @@ class Inspector(OverlayCase):
         self.assertNotIn("\x1b", self.session.output())
 
     def test_rebuilt_vaos_flash(self):
-        self.vaolab("render", "scene.lua", "--inspector", "-o", "calm.png")
-        self.write("relinks.lua", SCENE + "function vl.update(_, time) if time > 0 then program:relink() end end")
-        self.vaolab("render", "relinks.lua", "--inspector", "--frames", 2, "-o", "flash.png")
-        calm, flash = (self.picture(name).pixel(800 - DOCK + 9, 92) for name in ("calm.png", "flash.png"))
-        self.assertColor(calm, rgb(PANEL))
-        self.assertGreater(flash[0], flash[2] + 20)
+        session = self.start("scene.lua", "--headless", "--inspector", "--size", "480x360", "-o", "out.png")
+        session.wait_for("image")
+        second_row = (480 - DOCK + 9, 92)
+        self.assertColor(self.picture("out.png").pixel(*second_row), rgb(PANEL))
+        self.write("quad.frag", FRAGMENT % "shade.gbr")
+        session.wait_for("image")
+        red, _, blue, _ = self.picture("out.png").pixel(*second_row)
+        self.assertGreater(red, blue + 20)
 
     def test_pictures_have_no_overlay_unless_asked(self):
         self.write("scene.lua", SCENE + 'vl.slider("size", 1, 0, 2)')
@@ -137,7 +139,7 @@ class Inspector(OverlayCase):
         self.screen.xdotool("key", "End")
         y = self.read("999999", DIM, RAISED)[1]
         self.assertEqual(self.read("0.50000     1234", BRIGHT, RAISED)[1], y)
-        self.assertEqual(self.read("0000003f 00409a44", 0x4E86C0, RAISED)[1], y + 15)
+        self.assertEqual(self.read("0000003f 00409a44", 0x62AEFF, RAISED, alpha=183)[1], y + 15)
 
     def test_the_views_line_up_with_the_picture(self):
         self.open("scene.lua", "--inspector")

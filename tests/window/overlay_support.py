@@ -74,12 +74,12 @@ class OverlayCase(Case):
     def see_color(self, x, y, color):
         self.see(lambda picture: picture.pixel(x, y)[:3] == tuple(color), f"the pixel at {x}, {y} is {color}")
 
-    def sample(self, text, color=TEXT, ground=PANEL, bold=False, size=12):
+    def sample(self, text, color=TEXT, ground=PANEL, bold=False, size=12, alpha=255):
         """The text as the overlay would paint it."""
         self.write("sample.lua", SAMPLE)
-        width, opaque = len(text) * round(size * 1233 / 2048), [each << 8 | 255 for each in (color, ground)]
+        width, colors = len(text) * round(size * 1233 / 2048), (color << 8 | alpha, ground << 8 | 255)
         options = ("--size", f"{width}x{size * 3 // 2}", "-o", "sample.png")
-        self.vaolab("render", "sample.lua", *options, "--", text, *opaque, size, bold)
+        self.vaolab("render", "sample.lua", *options, "--", text, *colors, size, bold)
         return self.picture("sample.png")
 
     def read(self, text, *style, **options):
