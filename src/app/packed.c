@@ -11,7 +11,7 @@ void packed_close(Packed *packed) {
 bool packed_load(Packed *packed, const Session *session, const char *layout, Error *error) {
     packed_close(packed);
     packed->options = json_copy(session->host.options);
-    json_object_set_new(packed->options, "layout", event_string(layout));
+    json_object_set_new(packed->options, "layout", json_pack("[o]", event_string(layout)));
     overlay_copy_host(&packed->host, session);
     packed->host.options = packed->options;
     if ((packed->canvas = target_create_canvas(session->host.samples, error)) &&
