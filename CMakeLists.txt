@@ -17,7 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # Lua aligns userdata to 8 bytes only, which crashes cglm's aligned types.
 add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED VAOLAB_VERSION="${PROJECT_VERSION}")
-add_compile_options(-fno-math-errno "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+add_compile_options(-fno-math-errno -fno-plt "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 if(VAOLAB_SANITIZE)
   add_compile_definitions(VAOLAB_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -77,6 +77,12 @@ function Node:set_position(x, y, z) end
 ---@param w? number
 function Node:set_rotation(x, y, z, w) end
 
+---Sets the rotation from radians: about X, then Y, then Z.
+---@param x number|vl.Vector
+---@param y? number
+---@param z? number
+function Node:set_angles(x, y, z) end
+
 ---@param x number|vl.Vector One number scales evenly.
 ---@param y? number
 ---@param z? number

@@ -29,15 +29,23 @@ static Mesh *create_without_streams(Layout *layout, size_t vertex_count, Error *
     return mesh;
 }
 
-Mesh *mesh_create(Layout *layout, size_t vertex_count, Error *error) {
+static Mesh *create(Layout *layout, size_t vertex_count, bool zeroed, Error *error) {
     Mesh *mesh = create_without_streams(layout, vertex_count, error);
     for (size_t i = 0; mesh && i < layout->stream_count; i++) {
-        mesh->streams[i] = buffer_create(NULL, vertex_count * layout->strides[i], error);
+        size_t size = vertex_count * layout->strides[i];
+        void *bytes = zeroed ? memory_allocate(size, 1, error) : memory_resize(NULL, size, 1, error);
+        mesh->streams[i] = bytes ? buffer_adopt(bytes, size, error) : NULL;
         if (mesh->streams[i]) continue;
         object_release(mesh);
         return NULL;
     }
     return mesh;
+}
+
+Mesh *mesh_create(Layout *layout, size_t vertex_count, Error *error) { return create(layout, vertex_count, true, error); }
+
+Mesh *mesh_create_to_fill(Layout *layout, size_t vertex_count, Error *error) {
+    return create(layout, vertex_count, layout_padding(layout) != 0, error);
 }
 
 static bool check_stream(const Layout *layout, Buffer *const *streams, size_t stream, Error *error) {

@@ -67,6 +67,9 @@ bool mesh_check_vertex_count(size_t vertex_count, Error *error);
 /* Triangles, with `vertex_count` zeroed vertices. */
 Mesh *mesh_create(Layout *layout, size_t vertex_count, Error *error);
 
+/* The same, for a caller that writes every attribute of every vertex: only padding is sure to be zero. */
+Mesh *mesh_create_to_fill(Layout *layout, size_t vertex_count, Error *error);
+
 /* Triangles over one buffer for each stream, which it shares. */
 Mesh *mesh_from_streams(Layout *layout, Buffer *const *streams, Error *error);
 

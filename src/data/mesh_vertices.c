@@ -37,7 +37,27 @@ void mesh_read(const Mesh *mesh, const Attribute *attribute, size_t first, size_
                      mesh->layout->strides[attribute->stream], count, values, width);
 }
 
+/* Positions are nearly always stored like this, and every culled or framed mesh needs their range. */
+static void range_of_float32x3(const Mesh *mesh, const Attribute *attribute, double lowest[4], double highest[4]) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    const uint8_t *bytes = mesh_bytes_at(mesh, attribute, 0);
+    size_t stride = mesh->layout->strides[attribute->stream];
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++, bytes += stride) {
+        for (size_t i = 0; i < 3; i++) {
+            float value;
+            memcpy(&value, bytes + i * sizeof value, sizeof value);
+            low[i] = MIN(value, low[i]), high[i] = MAX(value, high[i]);
+        }
+    }
+    for (int i = 0; i < 3; i++) lowest[i] = low[i], highest[i] = high[i];
+    lowest[3] = highest[3] = 1;
+}
+
 void mesh_range(const Mesh *mesh, const Attribute *attribute, double lowest[4], double highest[4]) {
+    if (attribute->format == format_float32(3) && !attribute->encoding && mesh->vertex_count) {
+        range_of_float32x3(mesh, attribute, lowest, highest);
+        return;
+    }
     double values[MESH_CHUNK * FORMAT_MAX_VALUES];
     double low[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, high[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
     size_t width = MAX(attribute_values(attribute), 4);
@@ -102,7 +122,7 @@ static Decode fit_bounds(const Mesh *original, const Attribute *from, const Attr
 
 Mesh *mesh_repack_filling(const Mesh *mesh, Layout *layout, Error *error) {
     if (layout == mesh->layout) return mesh_clone(mesh, error);
-    Mesh *packed = mesh_create(layout, mesh->vertex_count, error);
+    Mesh *packed = mesh_create_to_fill(layout, mesh->vertex_count, error);
     if (!packed) return NULL;
     const Mesh *original = mesh_original(mesh);
     const Attribute *from[LAYOUT_MAX_ATTRIBUTES] = {0};
@@ -125,7 +145,7 @@ Mesh *mesh_repack(const Mesh *mesh, Layout *layout, Error *error) {
 }
 
 Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *error) {
-    Mesh *gathered = mesh_create(mesh->layout, count, error);
+    Mesh *gathered = mesh_create_to_fill(mesh->layout, count, error);
     if (!gathered) return NULL;
     for (size_t stream = 0; stream < mesh->layout->stream_count; stream++) {
         size_t stride = mesh->layout->strides[stream];

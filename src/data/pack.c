@@ -104,16 +104,15 @@ SPECIALISED size_t place_of(Storage storage, bool bgra, size_t component) {
     return storage == STORAGE_UINT8 && bgra && component % 2 == 0 ? 2 - component : component;
 }
 
-SPECIALISED size_t pack_as(Storage storage, const Format *format, const double *values, size_t value_stride,
-                           size_t count, uint8_t *out, size_t stride, bool clamp) {
+SPECIALISED size_t pack_as(Storage storage, size_t width, const Format *format, const double *values,
+                           size_t value_stride, size_t count, uint8_t *out, size_t stride, bool clamp) {
     const Limits limits = limits_of(format);
-    const size_t width = format->values;
     const bool bgra = format->bgra;
     for (size_t vertex = 0; vertex < count; vertex++, out += stride) {
         uint32_t word = 0;
         for (size_t component = 0; component < width; component++) {
             double value = values[vertex * value_stride + component];
-            if (__builtin_expect(!(value >= limits.lowest && value <= limits.highest) || limits.whole, 0)) {
+            if (__builtin_expect(!(value >= limits.lowest && value <= limits.highest) || (storage > STORAGE_FLOAT64 && limits.whole), 0)) {
                 if (!within(&limits, value) && (!clamp || isnan(value))) return vertex * value_stride + component;
                 value = MIN(MAX(value, limits.lowest), limits.highest);
             }
@@ -126,10 +125,9 @@ SPECIALISED size_t pack_as(Storage storage, const Format *format, const double *
     return SIZE_MAX;
 }
 
-SPECIALISED void unpack_as(Storage storage, const Format *format, const uint8_t *bytes, size_t stride, size_t count,
-                           double *values, size_t value_stride) {
+SPECIALISED void unpack_as(Storage storage, size_t width, const Format *format, const uint8_t *bytes, size_t stride,
+                           size_t count, double *values, size_t value_stride) {
     const Limits limits = limits_of(format);
-    const size_t width = format->values;
     const bool bgra = format->bgra;
     for (size_t vertex = 0; vertex < count; vertex++, bytes += stride, values += value_stride) {
         for (size_t component = 0; component < width; component++) {
@@ -145,8 +143,14 @@ SPECIALISED void unpack_as(Storage storage, const Format *format, const uint8_t 
     CASE(STORAGE_FLOAT16) CASE(STORAGE_FLOAT32) CASE(STORAGE_FLOAT64) CASE(STORAGE_UINT8) CASE(STORAGE_SINT8) \
     CASE(STORAGE_UINT16) CASE(STORAGE_SINT16) CASE(STORAGE_UINT32) CASE(STORAGE_SINT32) CASE(STORAGE_UINT10) \
     CASE(STORAGE_SINT10)
-#define PACK(storage) case storage: return pack_as(storage, format, values, value_stride, count, out, stride, clamp);
-#define UNPACK(storage) case storage: unpack_as(storage, format, bytes, stride, count, values, value_stride); break;
+/* Float vectors are most of all data, so they also get a loop for each width. */
+#define BY_WIDTH(loop, storage, ...) \
+    (storage == STORAGE_FLOAT32 && format->values == 2 ? loop(storage, 2, format, __VA_ARGS__) : \
+     storage == STORAGE_FLOAT32 && format->values == 3 ? loop(storage, 3, format, __VA_ARGS__) : \
+     storage == STORAGE_FLOAT32 && format->values == 4 ? loop(storage, 4, format, __VA_ARGS__) : \
+     loop(storage, format->values, format, __VA_ARGS__))
+#define PACK(storage) case storage: return BY_WIDTH(pack_as, storage, values, value_stride, count, out, stride, clamp);
+#define UNPACK(storage) case storage: BY_WIDTH(unpack_as, storage, bytes, stride, count, values, value_stride); break;
 /* clang-format on */
 
 size_t format_pack(const Format *format, const double *values, size_t value_stride, size_t count, uint8_t *out,

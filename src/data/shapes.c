@@ -258,7 +258,7 @@ static Mesh *build(Builder *builder, Layout *layout, Error *error) {
     size_t vertex_count = 0, angle_count = is_round(shape->kind) ? shape->columns + 1 : 0;
     plan_patches(builder);
     for (size_t i = 0; i < builder->patch_count; i++) vertex_count += vertices_of(&builder->patches[i]);
-    Mesh *mesh = mesh_create(layout, vertex_count, error);
+    Mesh *mesh = mesh_create_to_fill(layout, vertex_count, error);
     builder->around = mesh ? memory_allocate(angle_count, sizeof(Angle), error) : NULL;
     for (size_t i = 0; builder->around && i < angle_count; i++) builder->around[i] = angle_of(i, shape->columns);
     bool built = builder->around && write_vertices(builder, mesh, error) && write_indices(builder, mesh, error);

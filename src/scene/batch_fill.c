@@ -23,7 +23,7 @@ static void update_spheres(Scene *scene, Mesh *mesh, const NodeId *ids, size_t c
     for (size_t i = 0; i < count; i++) {
         Sphere *sphere = &scene->spheres.items[ids[i]];
         float half[3], *center = sphere->center;
-        affine_transform_box(&scene->worlds.items[ids[i]], &box, center, half);
+        affine_transform_box(&scene->worlds.items[ids[i]], box, center, half);
         /* The margin covers rounding, here and on the GPU. */
         float margin = 1e-5F * (fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]));
         sphere->radius =

@@ -4,6 +4,7 @@
 
 #include "data/mesh.h"
 #include "gpu/state.h"
+#include "scene/affine.h"
 #include "scene/program.h"
 
 enum { SCENE_MAX_NODES = 1 << 24, SCENE_MAX_DEPTH = 65535 };
@@ -19,11 +20,6 @@ typedef struct {
 } Pose;
 
 #define POSE_IDENTITY ((Pose){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
-
-/* A matrix's four columns without their last row. */
-typedef struct {
-    float columns[4][3];
-} Affine;
 
 /* What a node draws, and how. It is hashed and compared as bytes. */
 typedef struct {
@@ -151,7 +147,3 @@ bool scene_update(Scene *scene, Error *error);
 
 /* The box around all that is shown, without regard to explicit instances. */
 Box scene_box(Scene *scene);
-
-/* The world-space centre and half size of a box in a node's space. */
-void affine_transform_box(const Affine *world, const Box *box, float center[3], float half[3]);
-void affine_to_matrix(const Affine *affine, float matrix[16]);

@@ -31,23 +31,6 @@ static bool is_mirrored(const Affine *world) {
            0;
 }
 
-void affine_to_matrix(const Affine *affine, float matrix[16]) {
-    for (int column = 0; column < 4; column++) {
-        for (int row = 0; row < 3; row++) matrix[column * 4 + row] = affine->columns[column][row];
-        matrix[column * 4 + 3] = column == 3;
-    }
-}
-
-void affine_transform_box(const Affine *world, const Box *box, float center[3], float half[3]) {
-    for (int row = 0; row < 3; row++) {
-        center[row] = world->columns[3][row], half[row] = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            center[row] += world->columns[axis][row] * (box->min[axis] + box->max[axis]) / 2;
-            half[row] += fabsf(world->columns[axis][row]) * (box->max[axis] - box->min[axis]) / 2;
-        }
-    }
-}
-
 static void update_node(Scene *scene, NodeId id) {
     Node *node = &scene->nodes.items[id];
     Affine world = affine_from_pose(&node->pose);
@@ -137,7 +120,7 @@ Box scene_box(Scene *scene) {
         if (!node->group || !node->shown) continue;
         Box box = mesh_box(node->group->look.mesh);
         float center[3], half[3];
-        affine_transform_box(&scene->worlds.items[id], &box, center, half);
+        affine_transform_box(&scene->worlds.items[id], box, center, half);
         for (int i = 0; i < 3 && box.min[0] <= box.max[0]; i++)
             all.min[i] = fminf(all.min[i], center[i] - half[i]), all.max[i] = fmaxf(all.max[i], center[i] + half[i]);
     }

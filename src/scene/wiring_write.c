@@ -13,9 +13,8 @@ static void write_normal_matrix(const Affine *world, size_t count, uint32_t *wor
     for (int i = 0; i < 3; i++) determinant += (double)from.columns[0][i] * inverse.columns[0][i];
     double scale = determinant != 0 ? 1 / determinant : 1;
     for (int i = 0; i < 9; i++) inverse.columns[i / 3][i % 3] = (float)(inverse.columns[i / 3][i % 3] * scale);
-    float matrix[16];
-    if (count == 16) affine_to_matrix(&inverse, matrix);
-    memcpy(words, count == 16 ? (const void *)matrix : &inverse, count * sizeof(float));
+    if (count == 16) affine_to_matrix(&inverse, words);
+    else memcpy(words, &inverse, 9 * sizeof(float));
 }
 
 static inline void write_numbers(const double *numbers, const Write *write, uint32_t *words) {
@@ -32,12 +31,8 @@ void wiring_write(const Write *writes, size_t count, const Scene *scene, NodeId 
     for (size_t i = 0; i < count; i++) {
         const Write *write = &writes[i];
         uint32_t *out = words + write->word;
-        float matrix[16];
         switch (write->origin) {
-        case FROM_MODEL:
-            affine_to_matrix(&scene->worlds.items[id], matrix);
-            memcpy(out, matrix, sizeof matrix);
-            break;
+        case FROM_MODEL: affine_to_matrix(&scene->worlds.items[id], out); break;
         case FROM_NORMAL_MATRIX: write_normal_matrix(&scene->worlds.items[id], write->count, out); break;
         case FROM_NODE: write_numbers(scene->nodes.items[id].numbers + write->offset, write, out); break;
         case FROM_VALUES:

@@ -249,13 +249,19 @@ static int axis_angle(lua_State *lua) {
     return give(lua, &result, QUAT);
 }
 
+void rotation_from_angles(const float angles[3], float rotation[4]) {
+    float sx = sinf(angles[0] / 2), sy = sinf(angles[1] / 2), sz = sinf(angles[2] / 2);
+    float cx = cosf(angles[0] / 2), cy = cosf(angles[1] / 2), cz = cosf(angles[2] / 2);
+    rotation[0] = sx * cy * cz - cx * sy * sz;
+    rotation[1] = cx * sy * cz + sx * cy * sz;
+    rotation[2] = cx * cy * sz - sx * sy * cz;
+    rotation[3] = cx * cy * cz + sx * sy * sz;
+}
+
 static int euler(lua_State *lua) {
-    Floats result = {{0, 0, 0, 1}};
-    for (int i = 0; i < 3; i++) {
-        Floats turn, before = result;
-        glm_quat(turn.all, number(lua, i + 1, "each angle"), i == 0, i == 1, i == 2);
-        glm_quat_mul(turn.all, before.all, result.all);
-    }
+    Floats angles, result;
+    arg_spread(ARG(lua, 1, "each angle"), angles.all, 3);
+    rotation_from_angles(angles.all, result.all);
     return give(lua, &result, QUAT);
 }
 

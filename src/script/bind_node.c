@@ -1,4 +1,5 @@
 /* Nodes as scripts hold them, and their setters. A node needs no finalizer: it only names a slot of its scene. */
+#include <float.h>
 #include <string.h>
 
 #include "script/bindings.h"
@@ -78,12 +79,24 @@ static inline void write_part(lua_State *lua, Scene *scene, NodeId id, const Par
     scene_note_move(scene, id);
 }
 
+/* The usual call, with nothing to explain. */
+static inline bool read_plain_numbers(lua_State *lua, float *values, size_t count) {
+    bool plain = true;
+    for (size_t i = 0; i < count; i++) {
+        int is_number;
+        double value = lua_tonumberx(lua, (int)i + 2, &is_number);
+        plain &= is_number && fabs(value) <= FLT_MAX;
+        values[i] = plain ? (float)value : 0;
+    }
+    return plain;
+}
+
 static inline int set_part(lua_State *lua, const Part *part) {
     NodeId id;
     Scene *scene = live_node(ARG(lua, 1, "self"), &id);
     float values[7];
     if (part == &parts[SCALE] && lua_gettop(lua) == 2) arg_scale(ARG(lua, 2, "scale"), values);
-    else arg_spread(ARG(lua, 2, part->name), values, part->count);
+    else if (!read_plain_numbers(lua, values, part->count)) arg_spread(ARG(lua, 2, part->name), values, part->count);
     write_part(lua, scene, id, part, values);
     return 0;
 }
@@ -92,6 +105,16 @@ static int set_position(lua_State *lua) { return set_part(lua, &parts[POSITION])
 static int set_rotation(lua_State *lua) { return set_part(lua, &parts[ROTATION]); }
 static int set_scale(lua_State *lua) { return set_part(lua, &parts[SCALE]); }
 static int set_pose(lua_State *lua) { return set_part(lua, &parts[POSE]); }
+
+static int set_angles(lua_State *lua) {
+    NodeId id;
+    Scene *scene = live_node(ARG(lua, 1, "self"), &id);
+    float angles[3], rotation[4];
+    if (!read_plain_numbers(lua, angles, 3)) arg_spread(ARG(lua, 2, "angles"), angles, 3);
+    rotation_from_angles(angles, rotation);
+    write_part(lua, scene, id, &parts[ROTATION], rotation);
+    return 0;
+}
 
 static const Node *self_node(lua_State *lua) {
     NodeId id;
@@ -225,7 +248,7 @@ static int refuse_assignment(lua_State *lua) {
 
 void bind_open_node(lua_State *lua) {
     static const luaL_Reg methods[] = {
-        {"set_position", set_position}, {"set_rotation", set_rotation}, {"set_scale", set_scale},
+        {"set_position", set_position}, {"set_rotation", set_rotation}, {"set_scale", set_scale}, {"set_angles", set_angles},
         {"set_pose", set_pose},         {"set_visible", set_visible},   {"set", set},
         {"change", bind_change_node},   {"remove", remove_node},        {"get_position", get_position},
         {"get_rotation", get_rotation}, {"get_scale", get_scale},       {"get_world", get_world},

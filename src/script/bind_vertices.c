@@ -101,7 +101,7 @@ static void write_rows(const Rows *rows, Mesh *mesh, const Attribute *attributes
 static Mesh *push_plain_mesh(lua_State *lua, Layout *layout, size_t count, const char *owner) {
     push_handle(lua, &mesh_type);
     Layout *lossless = layout_lossless(layout, bind_error(lua));
-    Mesh *mesh = lossless ? mesh_create(lossless, count, bind_error(lua)) : NULL;
+    Mesh *mesh = lossless ? mesh_create_to_fill(lossless, count, bind_error(lua)) : NULL;
     object_release(lossless);
     bind_check_for(lua, mesh != NULL, owner);
     return handle_fill(lua, mesh);

@@ -74,6 +74,9 @@ const float *to_math(lua_State *lua, int index, size_t *count);
 /* 3, 4 or 16 floats as a vec3, quat or mat4. */
 void push_math(lua_State *lua, const float *values, size_t count);
 
+/* The quaternion that turns about X, then Y, then Z. */
+void rotation_from_angles(const float angles[3], float rotation[4]);
+
 /* ---- bind_values.c ---- */
 
 /* Appends the numbers of a number, boolean, vector, matrix or nested list to the script's `numbers`. */
