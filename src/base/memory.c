@@ -70,6 +70,12 @@ void *memory_exchange(void *block, size_t old_size, size_t size) {
     return result;
 }
 
+void memory_return_unused(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void memory_set_limit(size_t bytes) { limit = bytes; }
 
 bool memory_has_room(size_t bytes, Error *error) {

@@ -19,6 +19,9 @@ void *memory_copy(const void *bytes, size_t size, Error *error);
 char *memory_copy_string(const char *string, Error *error);
 void memory_free(void *block);
 
+/* Gives the pages of the heap's free blocks back to the system. */
+void memory_return_unused(void);
+
 /* Bytes allocated here and not yet freed. */
 size_t memory_live_bytes(void);
 

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "gpu/state.h"
 
+enum { LARGE_BYTES = 1 << 20, RECYCLING_REACH = 64 };
+
 static GpuInfo info;
 static ARRAY(GpuName) dropped;
 static bool was_reset, aside;
@@ -51,6 +53,7 @@ void gpu_fake_reset(void) { was_reset = true; }
 
 void gpu_collect(void) {
     if (!dropped.count) return;
+    size_t bytes_before = info.bytes;
     ARRAY_EACH (name, &dropped) {
         switch (name->kind) {
         case GPU_BUFFER: glDeleteBuffers(1, &name->id); break;
@@ -65,6 +68,8 @@ void gpu_collect(void) {
         info.bytes -= name->bytes;
     }
     array_free(&dropped);
+    /* Drivers keep copies in aligned blocks of our heap, and glibc before 2.38 rarely reuses the holes that those leave. */
+    if (bytes_before - info.bytes >= LARGE_BYTES * 8) memory_return_unused();
     /* GL will hand these names out again. */
     state_forget_bindings();
 }
@@ -107,6 +112,17 @@ void gpu_name_create(GpuName *name, GpuKind kind) {
     default: glGenRenderbuffers(1, &name->id); break;
     }
     info.live[kind] += !aside;
+}
+
+void gpu_name_create_buffer(GpuName *name, size_t bytes) {
+    for (size_t back = 1; bytes >= LARGE_BYTES && back <= MIN(dropped.count, RECYCLING_REACH); back++) {
+        GpuName *old = &dropped.items[dropped.count - back];
+        if (old->kind != GPU_BUFFER || old->bytes != bytes) continue;
+        *name = *old;
+        *old = dropped.items[--dropped.count];
+        return;
+    }
+    gpu_name_create(name, GPU_BUFFER);
 }
 
 void gpu_name_set_bytes(GpuName *name, size_t bytes) {

@@ -62,6 +62,11 @@ bool gpu_name_is_live(const GpuName *name);
 
 /* Makes a new GL object for `name`, dropping the one it had. */
 void gpu_name_create(GpuName *name, GpuKind kind);
+
+/* The same for a `name` that is not live. A large buffer takes over one of its size that was just dropped, so a mesh
+ * that is made anew for each frame costs the driver no allocation. */
+void gpu_name_create_buffer(GpuName *name, size_t bytes);
+
 void gpu_name_set_bytes(GpuName *name, size_t bytes);
 
 /* Queues the object for gpu_collect. It makes no GL call, so finalizers may use it. */

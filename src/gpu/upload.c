@@ -22,7 +22,8 @@ static Mirror *mirror_of(Object *object, GpuKind kind, Error *error) {
     if (!object->cache) object->cache = object_create(sizeof(Mirror), destroy, error);
     Mirror *mirror = object->cache;
     if (!mirror || gpu_name_is_live(&mirror->name)) return mirror;
-    gpu_name_create(&mirror->name, kind);
+    if (kind == GPU_BUFFER) gpu_name_create_buffer(&mirror->name, ((Buffer *)object)->size);
+    else gpu_name_create(&mirror->name, kind);
     mirror->complete = false;
     mirror->revision = 0;
     return mirror;

@@ -7,6 +7,9 @@
 
 #include "gpu/upload.h"
 
+/* One more call to upload costs about as much as copying this many records. */
+enum { RECORDS_PER_UPLOAD = 64 };
+
 bool group_sorts_by_depth(const Group *group) { return group->look.state.blend && group->look.state.depth_test; }
 
 /* A wide point can show while its centre is outside the view, and explicit instances can be anywhere. */
@@ -100,9 +103,9 @@ static size_t visible_position(const Batch *batch, const Node *nodes, NodeId id,
     return low < count && visible[low] == id ? low : count;
 }
 
-static void write_record(Batch *batch, const PassFrame *frame, size_t position) {
+static void write_record(Batch *batch, const PassFrame *frame, size_t position, bool only_moved) {
     const Wiring *wiring = &batch->wiring;
-    wiring_write(wiring->record_writes.items, wiring->record_writes.count, frame->scene, batch->visible.items[position],
+    wiring_write(wiring->record_writes.items, only_moved ? wiring->pose_writes : wiring->record_writes.count, frame->scene, batch->visible.items[position],
                  &frame->built_ins, (uint32_t *)batch->records->bytes + position * wiring->record_words);
 }
 
@@ -110,13 +113,21 @@ static void write_record(Batch *batch, const PassFrame *frame, size_t position) 
 static bool write_records(Batch *batch, const PassFrame *frame, size_t kept, bool has_changes, Error *error) {
     size_t size = batch->wiring.record_words * 4, count = batch->visible.count;
     if (!buffer_resize(batch->records, count * size, error)) return false;
-    size_t start = kept, end = kept < count ? count : 0;
-    for (size_t i = kept; i < count; i++) write_record(batch, frame, i);
+    bool scattered = batch->group->changed.count * RECORDS_PER_UPLOAD < kept;
+    for (size_t i = kept; i < count; i++) write_record(batch, frame, i, false);
+    if (kept < count) buffer_touch(batch->records, kept * size, (count - kept) * size);
+    if (scattered && !upload_buffer(batch->records, USAGE_DYNAMIC, error)) return false;
+    size_t start = kept, end = 0;
     for (size_t i = 0; has_changes && kept && i < batch->group->changed.count; i++) {
         size_t position = visible_position(batch, frame->scene->nodes.items, batch->group->changed.items[i], kept);
         if (position == kept) continue;
-        write_record(batch, frame, position);
-        start = MIN(start, position), end = MAX(end, position + 1);
+        write_record(batch, frame, position, !batch->group->revalued);
+        if (!scattered) {
+            start = MIN(start, position), end = MAX(end, position + 1);
+            continue;
+        }
+        buffer_touch(batch->records, position * size, size);
+        if (!upload_buffer(batch->records, USAGE_DYNAMIC, error)) return false;
     }
     if (end > start) buffer_touch(batch->records, start * size, (end - start) * size);
     return upload_buffer(batch->records, USAGE_DYNAMIC, error);

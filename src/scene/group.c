@@ -44,10 +44,30 @@ static bool has_key(const void *candidate, const void *wanted) {
     return memcmp(&group->look, key->look, sizeof(Look)) == 0 && values_same_shape(&group->shape, key->shape);
 }
 
-static Group *obtain_group(Scene *scene, const Look *look, const Values *shape, Error *error) {
+/* A node that is alone in its group and changes only how much it draws takes the group along, and so keeps its VAO. */
+static bool can_take_over(const Group *group, const Look *look, const Values *shape) {
+    if (!group || group->members.count != 1) return false;
+    Look same_ranges = *look;
+    same_ranges.first = group->look.first, same_ranges.count = group->look.count;
+    same_ranges.instance_count = group->look.instance_count;
+    return has_key(group, &(GroupKey){&same_ranges, shape});
+}
+
+static Group *take_over(Scene *scene, Group *group, const Look *look, uint64_t hash, Error *error) {
+    table_remove(&scene->groups_by_look, &group->entry);
+    group->entry = (TableEntry){0};
+    if (!table_insert(&scene->groups_by_look, &group->entry, hash, group, error)) return NULL;
+    group->look = *look;
+    ARRAY_EACH (batch, &group->batches) (*batch)->bound_stamp = 0, (*batch)->filled = false;
+    revision_next();
+    return group;
+}
+
+static Group *obtain_group(Scene *scene, Group *present, const Look *look, const Values *shape, Error *error) {
     uint64_t hash = values_shape_hash(hash_bytes(0, look, sizeof *look), shape);
     Group *group = table_find(&scene->groups_by_look, hash, has_key, &(GroupKey){look, shape});
     if (group) return group;
+    if (can_take_over(present, look, shape)) return take_over(scene, present, look, hash, error);
     group = memory_allocate(1, sizeof *group, error);
     if (!group) return NULL;
     group->look = *look;
@@ -90,7 +110,7 @@ bool scene_set_look(Scene *scene, NodeId id, const Look *look, const Values *val
     static const Values none;
     if (!look->mesh) return true;
     Node *node = &scene->nodes.items[id];
-    Group *group = obtain_group(scene, look, values ? values : node->group ? &node->group->shape : &none, error);
+    Group *group = obtain_group(scene, node->group, look, values ? values : node->group ? &node->group->shape : &none, error);
     if (!group || !array_reserve(&group->members, group->members.count + 1, error)) return false;
     if (values) {
         size_t size = values->numbers.count * sizeof(double);
@@ -99,7 +119,7 @@ bool scene_set_look(Scene *scene, NodeId id, const Look *look, const Values *val
         memory_free(node->numbers);
         node->numbers = numbers;
     }
-    if (values || node->group != group) scene_touch(scene, id), revision_next();
+    if (values || node->group != group) group->revaluing = true, scene_touch(scene, id), revision_next();
     join_group(scene, id, group);
     return true;
 }
@@ -111,6 +131,7 @@ bool scene_set_value(Scene *scene, NodeId id, const char *name, Value value, Err
         size_t size = value.count * sizeof(double);
         if (!size || memcmp(node->numbers + slot->offset, value.numbers, size) == 0) return true;
         memcpy(node->numbers + slot->offset, value.numbers, size);
+        node->group->revaluing = true;
         scene_touch(scene, id);
         revision_next();
         return true;

@@ -45,11 +45,12 @@ typedef struct {
 
     ARRAY(NodeId) members; /* in the order of adding after scene_update; until then a 0 is one that left */
     size_t sorted_count;   /* how many from the start are in that order */
+    bool revaluing;        /* a member's values changed */
     bool rearranging;      /* members came, went, hid or showed */
 
     /* What scene_update found in the latest round of changes. */
     uint64_t round, round_stamp;
-    bool rearranged;
+    bool rearranged, revalued;
     ARRAY(NodeId) changed;
 
     ARRAY(Batch *) batches; /* one for each pass that draws it */

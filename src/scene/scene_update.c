@@ -56,10 +56,11 @@ static void update_worlds(Scene *scene) {
 }
 
 const Affine *scene_world(Scene *scene, NodeId id) {
-    const Node *nodes = scene->nodes.items;
-    NodeId top = id;
-    while (nodes[nodes[top].parent].moved) top = nodes[top].parent;
-    if (nodes[top].moved) update_tree(scene, top);
+    /* Only its ancestors, so that moving and reading each link of a chain in turn stays linear. */
+    static NodeId stale[SCENE_MAX_DEPTH];
+    size_t count = 0;
+    for (NodeId each = id; scene->nodes.items[each].moved; each = scene->nodes.items[each].parent) stale[count++] = each;
+    while (count) update_node(scene, stale[--count]);
     return &scene->worlds.items[id];
 }
 
@@ -67,7 +68,7 @@ static void begin_round(const Scene *scene, Group *group) {
     if (group->round_stamp == scene->update_stamp) return;
     group->round_stamp = scene->update_stamp;
     group->round++;
-    group->rearranged = false;
+    group->rearranged = group->revalued = false;
     group->changed.count = 0;
 }
 
@@ -80,6 +81,7 @@ static bool record_change(Scene *scene, NodeId id, Error *error) {
         if (!scene_set_look(scene, id, &look, NULL, error)) return false;
     }
     begin_round(scene, node->group);
+    if (node->group->revaluing) node->group->revalued = true, node->group->revaluing = false;
     return array_push(&node->group->changed, id, error);
 }
 

@@ -226,8 +226,13 @@ static bool plan_input(Planner *planner, const Variable *input) {
         return false;
     wiring->record_words += words;
     wiring->records_use_pass |= write.origin == FROM_PASS;
-    return array_push(&wiring->record_writes, write, planner->error) &&
-           array_push(&wiring->feeds, ((Feed){.input = input, .word = word}), planner->error);
+    if (!array_push(&wiring->record_writes, write, planner->error)) return false;
+    if (write.origin < FROM_NODE) {
+        Write *writes = wiring->record_writes.items;
+        writes[wiring->record_writes.count - 1] = writes[wiring->pose_writes];
+        writes[wiring->pose_writes++] = write;
+    }
+    return array_push(&wiring->feeds, ((Feed){.input = input, .word = word}), planner->error);
 }
 
 static bool add_uniform_write(Planner *planner, Write write) {

@@ -41,7 +41,6 @@ Pass *world_next_pass(const World *world, size_t *cursor) {
 }
 
 bool world_draw(World *world, const FrameRequest *request, Error *error) {
-    gpu_collect();
     Pass *pass;
     for (size_t cursor = 0; (pass = world_next_pass(world, &cursor));)
         if (!pass_prepare(pass, request, error)) return false;
