@@ -42,7 +42,9 @@ static Mesh *create(Layout *layout, size_t vertex_count, bool zeroed, Error *err
     return mesh;
 }
 
-Mesh *mesh_create(Layout *layout, size_t vertex_count, Error *error) { return create(layout, vertex_count, true, error); }
+Mesh *mesh_create(Layout *layout, size_t vertex_count, Error *error) {
+    return create(layout, vertex_count, true, error);
+}
 
 Mesh *mesh_create_to_fill(Layout *layout, size_t vertex_count, Error *error) {
     return create(layout, vertex_count, layout_padding(layout) != 0, error);
@@ -109,4 +111,10 @@ Box mesh_box(Mesh *mesh) {
     for (int i = 0; i < 3; i++) mesh->box.min[i] = (float)lowest[i], mesh->box.max[i] = (float)highest[i];
     mesh->box_revision = mesh->revision;
     return mesh->box;
+}
+
+Box mesh_loose_box(Mesh *mesh) {
+    if (mesh->loose_revision != mesh->revision) mesh->loose_box = mesh_box(mesh);
+    mesh->loose_revision = mesh->revision;
+    return mesh->loose_box;
 }

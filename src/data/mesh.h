@@ -57,6 +57,8 @@ typedef struct Mesh {
 
     Box box; /* see mesh_box */
     uint64_t box_revision;
+    Box loose_box; /* see mesh_loose_box */
+    uint64_t loose_revision;
     Decode decodes[]; /* one for each attribute */
 } Mesh;
 
@@ -87,6 +89,9 @@ size_t mesh_byte_size(const Mesh *mesh);
 
 /* The box around every vertex's "position". Empty if there is no such attribute. Cached. */
 Box mesh_box(Mesh *mesh);
+
+/* A box that holds that one. A small patch only widens it, and so costs no pass over the whole mesh. */
+Box mesh_loose_box(Mesh *mesh);
 
 /* ---- mesh_vertices.c ---- */
 

@@ -107,6 +107,14 @@ static bool patch_and_repack(Mesh *mesh, const Mesh *patch, size_t first, size_t
     return done;
 }
 
+static void widen_loose_box(Mesh *mesh, Box box) {
+    for (int i = 0; i < 3; i++) {
+        mesh->loose_box.min[i] = MIN(mesh->loose_box.min[i], box.min[i]);
+        mesh->loose_box.max[i] = MAX(mesh->loose_box.max[i], box.max[i]);
+    }
+    mesh->loose_revision = mesh->revision;
+}
+
 bool mesh_patch(Mesh *mesh, const Mesh *patch, size_t first, size_t vertex_count, Error *error) {
     if (!check_new_size(mesh, vertex_count, error)) return false;
     if (has_bounds_encoding(mesh->layout)) return patch_and_repack(mesh, patch, first, vertex_count, error);
@@ -117,7 +125,11 @@ bool mesh_patch(Mesh *mesh, const Mesh *patch, size_t first, size_t vertex_count
                 make_writable(source, vertex_count, error);
     ready = ready && make_writable(mesh, vertex_count, error);
     if (ready) {
+        /* Growth could leave zeroed vertices outside the patch. */
+        bool widens = mesh->loose_revision == mesh->revision && vertex_count <= mesh->vertex_count &&
+                      (packed->vertex_count < vertex_count / 2 || !layout_find(packed->layout, "position"));
         overwrite(mesh, packed, first, vertex_count);
+        if (widens) widen_loose_box(mesh, mesh_box(packed));
         if (source) overwrite(source, plain, first, vertex_count);
         object_assign(&mesh->source, source);
     }

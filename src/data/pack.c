@@ -112,7 +112,9 @@ SPECIALISED size_t pack_as(Storage storage, size_t width, const Format *format, 
         uint32_t word = 0;
         for (size_t component = 0; component < width; component++) {
             double value = values[vertex * value_stride + component];
-            if (__builtin_expect(!(value >= limits.lowest && value <= limits.highest) || (storage > STORAGE_FLOAT64 && limits.whole), 0)) {
+            if (__builtin_expect(!(value >= limits.lowest && value <= limits.highest) ||
+                                     (storage > STORAGE_FLOAT64 && limits.whole),
+                                 0)) {
                 if (!within(&limits, value) && (!clamp || isnan(value))) return vertex * value_stride + component;
                 value = MIN(MAX(value, limits.lowest), limits.highest);
             }

@@ -68,7 +68,8 @@ void gpu_collect(void) {
         info.bytes -= name->bytes;
     }
     array_free(&dropped);
-    /* Drivers keep copies in aligned blocks of our heap, and glibc before 2.38 rarely reuses the holes that those leave. */
+    /* Drivers keep copies in aligned blocks of our heap, and glibc before 2.38 rarely reuses the holes that those
+     * leave. */
     if (bytes_before - info.bytes >= LARGE_BYTES * 8) memory_return_unused();
     /* GL will hand these names out again. */
     state_forget_bindings();

@@ -36,12 +36,23 @@ unsigned uploaded_name(const void *buffer_or_texture) {
 size_t uploaded_size(const Buffer *buffer) { return ((const Mirror *)buffer->object.cache)->name.bytes; }
 
 /* The element binding belongs to whichever VAO is bound, so uploads go through a neutral target. */
-static void replace_store(Mirror *mirror, const uint8_t *bytes, size_t size, Usage usage) {
-    static const GLenum hints[] = {GL_STATIC_DRAW, GL_DYNAMIC_DRAW, GL_STREAM_DRAW};
+static void write_store(const Mirror *mirror, size_t offset, const uint8_t *bytes, size_t size) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, mirror->name.id);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, bytes, hints[usage]);
-    gpu_name_set_bytes(&mirror->name, size);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
     gpu_count_upload(size);
+}
+
+/* A new store spares a wait for draws that still read the old one. Drivers can recycle a store of the same size, so one
+ * whose content changes in size keeps some room. */
+static void replace_store(Mirror *mirror, const Buffer *buffer, Usage usage) {
+    static const GLenum hints[] = {GL_STATIC_DRAW, GL_DYNAMIC_DRAW, GL_STREAM_DRAW};
+    size_t size = buffer->size, old = mirror->name.bytes;
+    size_t room = size > old ? MAX(size, old + old / 2) : size >= old / 4 ? old : size;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, mirror->name.id);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)room, room == size ? buffer->bytes : NULL, hints[usage]);
+    gpu_name_set_bytes(&mirror->name, room);
+    if (room == size) gpu_count_upload(size);
+    else write_store(mirror, 0, buffer->bytes, size);
 }
 
 bool upload_buffer(Buffer *buffer, Usage usage, Error *error) {
@@ -50,12 +61,10 @@ bool upload_buffer(Buffer *buffer, Usage usage, Error *error) {
     size_t end = MIN(buffer->dirty_end, buffer->size), start = MIN(buffer->dirty_start, end);
     bool all_dirty = end > start && end - start == buffer->size;
     if (!mirror->complete || buffer->size > mirror->name.bytes || all_dirty) {
-        replace_store(mirror, buffer->bytes, buffer->size, usage);
+        replace_store(mirror, buffer, usage);
         mirror->complete = buffer->size < CHECKED_SIZE || gpu_check("uploading a buffer", error);
     } else if (end > start) {
-        glBindBuffer(GL_COPY_WRITE_BUFFER, mirror->name.id);
-        glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)start, (GLsizeiptr)(end - start), buffer->bytes + start);
-        gpu_count_upload(end - start);
+        write_store(mirror, start, buffer->bytes + start, end - start);
     }
     buffer->dirty_start = buffer->dirty_end = 0;
     return mirror->complete;
@@ -63,8 +72,8 @@ bool upload_buffer(Buffer *buffer, Usage usage, Error *error) {
 
 void upload_buffer_part(Buffer *buffer, size_t start, size_t size) {
     Mirror *mirror = buffer->object.cache;
-    if (mirror->complete && size == buffer->size) return;
-    replace_store(mirror, buffer->bytes + start, size, USAGE_STREAM);
+    if (mirror->complete && start == 0) return;
+    write_store(mirror, 0, buffer->bytes + start, size);
     mirror->complete = size == buffer->size;
 }
 

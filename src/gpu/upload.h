@@ -7,8 +7,8 @@
 /* Sends what changed. A buffer keeps its GL name for as long as the context lasts. */
 bool upload_buffer(Buffer *buffer, Usage usage, Error *error);
 
-/* Makes GL's copy hold just this part of the buffer, until the next upload. GL 3.3 has no base instance, so this is how
- * a draw starts at an instance other than the first. The buffer has been uploaded before. */
+/* Makes GL's copy start with this part of the buffer, until the next upload. GL 3.3 has no base instance, so this is
+ * how a draw starts at an instance other than the first. The buffer has been uploaded before. */
 void upload_buffer_part(Buffer *buffer, size_t start, size_t size);
 
 bool upload_texture(Texture *texture, Error *error);

@@ -19,8 +19,8 @@ static bool may_cull(const Batch *batch) {
            look->instance_count == COUNT_ALL && look->mesh->mode != MODE_POINTS;
 }
 
-static void update_spheres(Scene *scene, Mesh *mesh, const NodeId *ids, size_t count) {
-    Box box = mesh_box(mesh);
+static void update_spheres(Scene *scene, const Group *group, const NodeId *ids, size_t count) {
+    Box box = group_sorts_by_depth(group) ? mesh_box(group->look.mesh) : mesh_loose_box(group->look.mesh);
     bool known = box.min[0] <= box.max[0];
     if (!known) box = (Box){0};
     for (size_t i = 0; i < count; i++) {
@@ -105,8 +105,9 @@ static size_t visible_position(const Batch *batch, const Node *nodes, NodeId id,
 
 static void write_record(Batch *batch, const PassFrame *frame, size_t position, bool only_moved) {
     const Wiring *wiring = &batch->wiring;
-    wiring_write(wiring->record_writes.items, only_moved ? wiring->pose_writes : wiring->record_writes.count, frame->scene, batch->visible.items[position],
-                 &frame->built_ins, (uint32_t *)batch->records->bytes + position * wiring->record_words);
+    wiring_write(wiring->record_writes.items, only_moved ? wiring->pose_writes : wiring->record_writes.count,
+                 frame->scene, batch->visible.items[position], &frame->built_ins,
+                 (uint32_t *)batch->records->bytes + position * wiring->record_words);
 }
 
 /* The first `kept` records are right already, but for the nodes that changed in this round. */
@@ -114,7 +115,13 @@ static bool write_records(Batch *batch, const PassFrame *frame, size_t kept, boo
     size_t size = batch->wiring.record_words * 4, count = batch->visible.count;
     if (!buffer_resize(batch->records, count * size, error)) return false;
     bool scattered = batch->group->changed.count * RECORDS_PER_UPLOAD < kept;
-    for (size_t i = kept; i < count; i++) write_record(batch, frame, i, false);
+    for (size_t i = kept; i < count; i++) {
+        /* Each node's values are a block of their own, and waiting for them is most of the cost. */
+        const Node *nodes = frame->scene->nodes.items;
+        __builtin_prefetch(&nodes[batch->visible.items[MIN(i + 32, count - 1)]].numbers);
+        __builtin_prefetch(nodes[batch->visible.items[MIN(i + 16, count - 1)]].numbers);
+        write_record(batch, frame, i, false);
+    }
     if (kept < count) buffer_touch(batch->records, kept * size, (count - kept) * size);
     if (scattered && !upload_buffer(batch->records, USAGE_DYNAMIC, error)) return false;
     size_t start = kept, end = 0;
@@ -146,8 +153,8 @@ bool batch_fill(Batch *batch, const PassFrame *frame, Error *error) {
     bool spheres_in_step = in_step && (!uses_view || batch->spheres_revision == group->look.mesh->revision);
     if (uses_view) {
         if (!array_resize(&scene->spheres, scene->nodes.count, error)) return false;
-        if (!spheres_in_step) update_spheres(scene, group->look.mesh, group->members.items, group->members.count);
-        else if (has_changes) update_spheres(scene, group->look.mesh, group->changed.items, group->changed.count);
+        if (!spheres_in_step) update_spheres(scene, group, group->members.items, group->members.count);
+        else if (has_changes) update_spheres(scene, group, group->changed.items, group->changed.count);
     }
     size_t kept = batch->visible.count;
     bool chooses = !spheres_in_step || (has_changes && group->rearranged) ||

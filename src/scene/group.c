@@ -110,7 +110,11 @@ bool scene_set_look(Scene *scene, NodeId id, const Look *look, const Values *val
     static const Values none;
     if (!look->mesh) return true;
     Node *node = &scene->nodes.items[id];
-    Group *group = obtain_group(scene, node->group, look, values ? values : node->group ? &node->group->shape : &none, error);
+    Group *group = obtain_group(scene, node->group, look,
+                                values        ? values
+                                : node->group ? &node->group->shape
+                                              : &none,
+                                error);
     if (!group || !array_reserve(&group->members, group->members.count + 1, error)) return false;
     if (values) {
         size_t size = values->numbers.count * sizeof(double);

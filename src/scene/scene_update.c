@@ -59,7 +59,8 @@ const Affine *scene_world(Scene *scene, NodeId id) {
     /* Only its ancestors, so that moving and reading each link of a chain in turn stays linear. */
     static NodeId stale[SCENE_MAX_DEPTH];
     size_t count = 0;
-    for (NodeId each = id; scene->nodes.items[each].moved; each = scene->nodes.items[each].parent) stale[count++] = each;
+    for (NodeId each = id; scene->nodes.items[each].moved; each = scene->nodes.items[each].parent)
+        stale[count++] = each;
     while (count) update_node(scene, stale[--count]);
     return &scene->worlds.items[id];
 }

@@ -33,7 +33,7 @@ typedef struct {
     ARRAY(Write) record_writes; /* fill a node's record in the instance buffer */
     ARRAY(Write) shared_writes; /* uniforms that are the same for all its nodes */
     ARRAY(Write) node_writes;   /* uniforms that differ by node */
-    size_t pose_writes; /* how many of the record's, from the first, depend on where the node is */
+    size_t pose_writes;         /* how many of the record's, from the first, depend on where the node is */
     size_t record_words;
     const Variable *unfed_sampler; /* one that has no texture, if any */
     const Variable *unfed_uniform; /* one that is zero, which cannot be meant, if any */

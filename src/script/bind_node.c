@@ -248,11 +248,22 @@ static int refuse_assignment(lua_State *lua) {
 
 void bind_open_node(lua_State *lua) {
     static const luaL_Reg methods[] = {
-        {"set_position", set_position}, {"set_rotation", set_rotation}, {"set_scale", set_scale}, {"set_angles", set_angles},
-        {"set_pose", set_pose},         {"set_visible", set_visible},   {"set", set},
-        {"change", bind_change_node},   {"remove", remove_node},        {"get_position", get_position},
-        {"get_rotation", get_rotation}, {"get_scale", get_scale},       {"get_world", get_world},
-        {"get_name", get_name},         {"get_mesh", get_mesh},         {0},
+        {"set_position", set_position},
+        {"set_rotation", set_rotation},
+        {"set_scale", set_scale},
+        {"set_angles", set_angles},
+        {"set_pose", set_pose},
+        {"set_visible", set_visible},
+        {"set", set},
+        {"change", bind_change_node},
+        {"remove", remove_node},
+        {"get_position", get_position},
+        {"get_rotation", get_rotation},
+        {"get_scale", get_scale},
+        {"get_world", get_world},
+        {"get_name", get_name},
+        {"get_mesh", get_mesh},
+        {0},
     };
     set_function(lua, "set_each", set_each);
     lua_newtable(lua);

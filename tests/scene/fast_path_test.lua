@@ -195,6 +195,16 @@ test("changing a draw range or an instance count builds no VAO", function()
   expect_equal(vl.stats().vaos_built, built)
 end)
 
+test("a culled mesh comes into view when one of its vertices does", function()
+  local mesh = vl.shapes.grid { layout = layout, columns = 3, rows = 3 }
+  vl.scene:add { mesh = mesh, program = fast_programs[1], position = { 50, 0.5, 0 }, values = { color = color() } }
+  vl.capture(SIZE)
+  expect_equal(vl.stats().nodes_culled, 1)
+  mesh:set("position", { -50, 0, 0 }, 5)
+  vl.capture(SIZE)
+  expect_equal(vl.stats().nodes_culled, 0)
+end)
+
 test("setters allocate nothing", function()
   local nodes = add_row(2, fast_programs[1])
   local node, turn, poses, colors = nodes[1], vl.quat(), ("f"):pack(1):rep(14), { 1, 1, 1, 1, 0, 0, 0, 1 }

@@ -1,4 +1,4 @@
-"""vaolab against LÖVE, moderngl and hand-tuned C: against_peers.py [--runs N] [ROW...].
+"""vaolab against LÖVE, moderngl and hand-tuned C: peers.py [--runs N] [ROW...].
 
 All contestants of a row run in turn, several times over, and each keeps its median. Their pictures must agree.
 """
