@@ -33,7 +33,7 @@ unsigned uploaded_name(const void *buffer_or_texture) {
     return ((const Mirror *)((const Object *)buffer_or_texture)->cache)->name.id;
 }
 
-size_t uploaded_size(const Buffer *buffer) { return ((const Mirror *)buffer->object.cache)->name.bytes; }
+bool uploaded_whole(const Buffer *buffer) { return ((const Mirror *)buffer->object.cache)->complete; }
 
 /* The element binding belongs to whichever VAO is bound, so uploads go through a neutral target. */
 static void write_store(const Mirror *mirror, size_t offset, const uint8_t *bytes, size_t size) {

@@ -16,8 +16,8 @@ bool upload_texture(Texture *texture, Error *error);
 /* Of a buffer or texture that has been uploaded in this context. */
 unsigned uploaded_name(const void *buffer_or_texture);
 
-/* How much of it GL holds now. */
-size_t uploaded_size(const Buffer *buffer);
+/* False after upload_buffer_part has moved a part to the start. */
+bool uploaded_whole(const Buffer *buffer);
 
 /* GL_TEXTURE_2D or GL_TEXTURE_CUBE_MAP. */
 unsigned texture_gl_target(const Texture *texture);

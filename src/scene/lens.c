@@ -142,7 +142,7 @@ static bool draw_run(Sweep *sweep, Run run) {
     batch.wiring.node_writes = sweep->writes.node_writes;
     if (lines) batch.wiring.mesh = &points;
     Buffer *records = batch.wiring.record_words ? batch.records : NULL;
-    bool was_whole = records && uploaded_size(records) == records->size;
+    bool was_whole = records && uploaded_whole(records);
     batch_draw(&batch, &sweep->pass->frame, run.first, run.count, &(FrameStats){0});
     if (was_whole) upload_buffer_part(records, 0, records->size);
     return true;
