@@ -177,6 +177,9 @@ def run_build():
 
     def step(t):
         buffer = ctx.buffer(array("f", ready) if ready else vectorised())
+        if "indexed" in name:
+            corners = (np.arange(999, dtype="u4")[:, None] * 1000 + np.arange(999, dtype="u4"))[..., None]
+            ctx.buffer(corners + np.array([0, 1000, 1, 1, 1000, 1001], "u4")).release()
         finish()
         buffer.release()
     measure(step)

@@ -10,7 +10,7 @@ for i = 0, form == "grid" and -1 or 999999 do
   if form == "rows" then vertices[i + 1] = row else table.move(row, 1, 8, i * 8 + 1, vertices) end
 end
 
-local program = common.program "uniform"
+local program = common.program("uniform", 1, false)
 function vl.update()
   local mesh <close> = form == "grid" and vl.shapes.grid { columns = 999, rows = 999, layout = layout }
     or vl.mesh { layout = layout, vertices = vertices }

@@ -6,7 +6,7 @@ local common = { layout = vl.layout "position:vec3 normal:vec3", state = { cull 
 vl.camera:set { position = { 0, 0, 90 }, fov = 60, near = 1, far = 500 }
 
 -- `kind` is "in" or "uniform": the one keyword that batching takes.
-function common.program(kind, tint)
+function common.program(kind, tint, culls)
   return vl.program {
     vertex_source = [[#version 330 core
       in vec3 position, normal; KIND mat4 model; KIND vec4 color; uniform mat4 view_projection; out vec4 shade;
@@ -18,7 +18,7 @@ function common.program(kind, tint)
     fragment_source = [[#version 330 core
       in vec4 shade; out vec4 frag; void main() { frag = shade * vec4(TINT, 1, 1, 1); }]],
     defines = { KIND = kind, TINT = tint or 1 },
-    frustum_cull = true,
+    frustum_cull = culls ~= false,
   }
 end
 

@@ -6,7 +6,8 @@ local size = math.tointeger(vl.args[2])
 local program, box, white = common.program "in", common.box(0), { color = { 1, 1, 1, 1 } }
 
 local function add(parent, i, changes)
-  local description = { mesh = box, program = program, values = white, position = { i % 97 - 48, i % 89 - 44, -i % 83 } }
+  local position = { i % 97 - 48, i % 89 - 44, -i % 83 }
+  local description = { mesh = box, program = program, values = white, position = position }
   for key, value in pairs(changes or {}) do description[key] = value end
   return parent:add(description)
 end
@@ -56,7 +57,9 @@ function cases.all_move_in_bulk()
   return function() vl.set_each(nodes, "position", data[vl.stats().frame % 2 + 1]) end
 end
 
-function cases.all_recoloured() return each_frame(add_all(), function(node, time) node:set("color", time, 1, 1, 1) end) end
+function cases.all_recoloured()
+  return each_frame(add_all(), function(node, time) node:set("color", time, 1, 1, 1) end)
+end
 
 function cases.deep_chain()
   local nodes = {}
@@ -98,13 +101,15 @@ end
 function cases.no_depth_test() add_all(function(i) return { state = { depth_test = i % 100 == 0 } } end) end
 
 function cases.default_program()
-  for i = 1, size do vl.scene:add { mesh = box, position = { i % 97, 0, 0 }, values = { base_color = { 1, i % 2, 0, 1 } } } end
+  for i = 1, size do
+    vl.scene:add { mesh = box, position = { i % 97, 0, 0 }, values = { base_color = { 1, i % 2, 0, 1 } } }
+  end
 end
 
 function cases.distinct_textures()
   local textured = vl.program {
     vertex_source = "#version 330 core\nin vec3 position; void main() { gl_Position = vec4(position, 1); }",
-    fragment_source = "#version 330 core\nuniform sampler2D map; out vec4 c; void main() { c = texture(map, vec2(0)); }",
+    fragment_source = "#version 330 core\nuniform sampler2D map; out vec4 c; void main() { c = texture(map,vec2(0)); }",
   }
   add_all(function(i)
     local map = vl.texture { width = 16, height = 16, bytes = ("I4"):pack(i):rep(256) }

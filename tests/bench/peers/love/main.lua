@@ -62,7 +62,8 @@ local function make_box(k)
     end
     for _, i in ipairs { 1, 2, 3, 1, 3, 4 } do indices[#indices + 1] = f * 4 + i end
   end
-  local mesh = g.newMesh({ { "VertexPosition", "float", 3 }, { "normal", "float", 3 } }, vertices, "triangles", "static")
+  local format = { { "VertexPosition", "float", 3 }, { "normal", "float", 3 } }
+  local mesh = g.newMesh(format, vertices, "triangles", "static")
   mesh:setVertexMap(indices)
   return mesh
 end
@@ -157,10 +158,27 @@ local function run_build()
     end
     return data
   end
+  local function indices()
+    local data = love.data.newByteData(999 * 999 * 24)
+    local out = ffi.cast("uint32_t *", data:getFFIPointer())
+    for y = 0, 998 do
+      for x = 0, 998 do
+        local k, c = (y * 999 + x) * 6, y * 1000 + x
+        out[k], out[k + 1], out[k + 2] = c, c + 1000, c + 1
+        out[k + 3], out[k + 4], out[k + 5] = c + 1, c + 1000, c + 1001
+      end
+    end
+    return data
+  end
   local ready = not has "ffi" and tables()
   measure(function()
     local source = ready or bytes()
     local mesh = g.newMesh(format, source, "triangles", "static")
+    if has "indexed" then
+      local map = indices()
+      mesh:setVertexMap(map, "uint32")
+      map:release()
+    end
     finish()
     mesh:release()
     if has "ffi" then source:release() end
