@@ -1,7 +1,7 @@
 """The overlay's keys, the controls and dropping a file, in a real window."""
 
 from support import SOURCE
-from window.overlay_support import BRIGHT, CHANGE, OverlayCase, drop
+from window.overlay_support import BRIGHT, RAISED, OverlayCase, drop
 
 COUNTER = """
     local vl = require "vaolab"
@@ -37,7 +37,7 @@ class Keys(OverlayCase):
 
         self.press("F6", paused=True)
         paused_at = self.updates()
-        self.read("paused", CHANGE, bold=True)
+        self.read("paused")
         self.assertEqual(self.updates(), paused_at)
         self.screen.xdotool("key", "F7")
         self.see_color(400, 300, (0, 0, 0))
@@ -57,7 +57,7 @@ class Keys(OverlayCase):
         self.focus()
         self.read("float32x3")
         self.press("F6", paused=False)
-        self.read("VAOs", BRIGHT, 0x1C2027, bold=True)
+        self.read("VAOs", BRIGHT, RAISED, bold=True)
         self.assertGreater(self.updates(), 1)
 
     def test_controls_change_the_scene_and_survive_reloads(self):

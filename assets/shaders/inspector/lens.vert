@@ -4,7 +4,6 @@ uniform sampler2D vaolab_data;
 out vec3 vaolab_value;
 
 void main() {
-    gl_PointSize = 1.0;
     vaolab_scene_main();
     int width = max(textureSize(vaolab_data, 0).x, 1);
     vaolab_value = texelFetch(vaolab_data, ivec2(gl_VertexID % width, gl_VertexID / width), 0).xyz;

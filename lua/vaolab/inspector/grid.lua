@@ -43,7 +43,7 @@ function Grid.new(columns, x, y, width)
   end
   local needed, shares = demand(columns, spare)
   local extra = room - needed
-  self.key = table.concat({ x, room, needed, gui.column }, " ")
+  self.key = table.concat({ x, room, needed, spare, gui.column }, " ")
   gui.rule(x, y + gui.row - gui.px(1), width)
   for _, column in ipairs(columns) do
     if (column.spare or 0) <= spare then

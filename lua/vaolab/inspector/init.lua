@@ -7,7 +7,6 @@ local notices = require "vaolab.inspector.notices"
 local presets = require "vaolab.inspector.presets"
 local stage = require "vaolab.inspector.stage"
 local state = require "vaolab.inspector.state"
-local theme = require "vaolab.inspector.theme"
 local vl = require "vaolab"
 
 local inspector = {}
@@ -94,14 +93,6 @@ local function announce()
   announced = fields
 end
 
----@param area vaolab.Rect
-local function draw_pause(area)
-  local width = gui.measure "paused" + 2 * gui.pad
-  local card = gui.rect(area.x + area.width - gui.pad - width, area.y + gui.pad, width, gui.line + gui.px(12))
-  gui.card(card)
-  gui.sheet:text(card.x + gui.pad, card.y + gui.px(6), "paused", theme.change, nil, true)
-end
-
 ---Paints one frame.
 ---@return boolean visible False if the plain picture will do.
 ---@return number wake Seconds until it needs another, if nothing happens.
@@ -123,14 +114,11 @@ function inspector.frame()
   end
   gui.clip(gui.rect(area.x, area.y, area.width, area.height))
   local staged, controls = stage.draw(area), live.controls()
-  if status.paused then
-    draw_pause(area)
-  end
-  local toasting = notices.draw_toasts(area)
   if controls[1] then
     late.controls.draw(controls, area)
   end
   gui.clip()
+  local toasting = notices.draw_toasts(area)
   if state.help then
     keys.draw_help(gui.rect(0, 0, width, height))
   end

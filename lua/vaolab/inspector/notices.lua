@@ -8,7 +8,7 @@ local words = require "vaolab.inspector.words"
 
 local notices = {}
 
-local TOAST_SECONDS, FADE_SECONDS, MOST_TOASTS, TOAST_LINES = 4, 0.3, 3, 4
+local TOAST_SECONDS, FADE_SECONDS, MOST_TOASTS, TOAST_LINES = 4, 0.3, 3, 6
 local MESSAGE_LINES, LINES_AROUND, DETAIL_LINES = 4, 2, 3
 
 local toasts = {} ---@type { text: string, color: integer, at: number }[]
@@ -93,8 +93,9 @@ local function read_excerpt(problem)
   end
   for line in problem.detail:gmatch "[^\n]+" do
     local repeats_source = blamed and (line:find(blamed, 1, true) or line:find "^[%s|^~]*$")
-    if #detail < DETAIL_LINES and not repeats_source then
-      detail[#detail + 1] = line:gsub("^%s+", ""):gsub("\t", " ")
+    local text = line:gsub("^%s+", ""):gsub("\t", " ")
+    if #detail < DETAIL_LINES and not repeats_source and text ~= detail[#detail] then
+      detail[#detail + 1] = text
     end
   end
   return { lines = lines, detail = detail }

@@ -1,6 +1,7 @@
 -- The scene's picture under the overlay: views, picking, the selection's outline and the layout split.
 local gui = require "vaolab.inspector.gui"
 local live = require "vaolab.live"
+local notices = require "vaolab.inspector.notices"
 local presets = require "vaolab.inspector.presets"
 local state = require "vaolab.inspector.state"
 local theme = require "vaolab.inspector.theme"
@@ -34,8 +35,8 @@ function stage.pick()
     local index, node, name = live.pick(click[1], click[2])
     if index then
       state.select(index, node, name)
-    elseif state.selection then
-      state.selection.outlined, state.selection.node, state.selection.node_name = false, nil, nil
+    else
+      state.deselect()
     end
   end
   click = nil
@@ -72,7 +73,7 @@ local function compose(values, width)
   end
 end
 
----Says what the view shows, at the foot of the stage.
+---Says what the picture shows, at the foot of the stage.
 ---@param area vaolab.Rect Loses the height that this takes.
 ---@param text string
 ---@param peak? string Adds the heat map's scale.
@@ -94,6 +95,28 @@ local function legend(area, text, peak)
       gui.sheet:box(left + i, y + gui.line // 4, 2, gui.line // 2, theme.heat(i / length))
     end
   end
+end
+
+---A scene's vertex shader may refuse to link with ours, as when it has used every sampler. That ends only the view.
+---@param draw fun(argument: any): vl.Texture
+---@param argument any
+---@return vl.Texture?
+local function attempt(draw, argument)
+  local drawn, result = pcall(draw, argument)
+  if drawn then
+    return result
+  end
+  notices.toast("This scene cannot be drawn that way: " .. tostring(result), theme.bad, gui.now)
+  state.view = 1
+  state.deselect()
+  gui.wake_in(0)
+end
+
+---@param selection vaolab.Selection
+---@return vl.Texture
+local function draw_mask(selection)
+  live.draw(target "mask", { style = "flat", vao = selection.index, node = selection.node, paint = WIRE })
+  return targets.mask.color --[[@as vl.Texture]]
 end
 
 ---@param area vaolab.Rect
@@ -161,11 +184,14 @@ function stage.draw(area)
     values.packed_picture, values.split = status.packed_picture, draw_split(area)
   end
   if state.view > 1 and status.drawn then
-    values.lens = draw_view(area)
+    values.lens = attempt(draw_view, area)
+  end
+  if status.paused then
+    legend(area, "paused: F7 steps, F6 resumes")
   end
   if state.open and selection and selection.outlined and status.drawn then
-    live.draw(target "mask", { style = "flat", vao = selection.index, node = selection.node, paint = WIRE })
-    values.mask, values.thickness = targets.mask.color, gui.px(2)
+    values.mask = attempt(draw_mask, selection)
+    values.thickness = values.mask and gui.px(2)
   end
   if shown then
     shown:set_visible(false)

@@ -32,6 +32,13 @@ function state.select(index, node, node_name)
   state.selection = { index = index, vao = live.vao(index), outlined = true, node = node, node_name = node_name }
 end
 
+---The panels keep showing the same VAO.
+function state.deselect()
+  if state.selection then
+    state.selection.outlined, state.selection.node, state.selection.node_name = false, nil, nil
+  end
+end
+
 local wanted_index ---@type integer?
 
 ---For input, which comes between surveys: the next frame selects it.

@@ -3,6 +3,8 @@ local theme = require "vaolab.inspector.theme"
 
 local words = {}
 
+local NO_BREAK = "\u{A0}"
+
 ---With a comma between thousands.
 ---@param count integer
 ---@return string
@@ -34,7 +36,7 @@ end
 ---@param ms number
 ---@return string
 function words.ms(ms)
-  return (ms < 1 and "%.2f ms" or ms < 10 and "%.1f ms" or "%.0f ms"):format(ms)
+  return (ms < 1 and "%.2f" or ms < 10 and "%.1f" or "%.0f"):format(ms) .. NO_BREAK .. "ms"
 end
 
 ---A packing error.
@@ -60,7 +62,7 @@ local function describe_relink(event)
   for name, move in pairs(event.locations) do
     parts[#parts + 1] = move[1] < 0 and ("%s new at %d"):format(name, move[2])
       or move[2] < 0 and ("%s gone from %d"):format(name, move[1])
-      or ("%s %d → %d"):format(name, move[1], move[2])
+      or table.concat({ name, move[1], "→", move[2] }, NO_BREAK)
   end
   table.sort(parts)
   parts[#parts + 1] = words.counted(event.vaos_rebuilt, "VAO") .. " rebuilt"
