@@ -5,6 +5,7 @@ import math
 import re
 import shlex
 import subprocess
+import tempfile
 
 from support import SHARED, SOURCE, Case, read_png
 
@@ -12,6 +13,8 @@ BARREL = SOURCE / "assets/models/barrel.glb"
 SMALL = "position:unorm16x3:bounds normal:snorm8x2:octahedral uv:unorm16x2"
 COARSE = "position:unorm8x3:bounds normal:snorm8x2:octahedral uv:unorm8x2"
 QUICK = ["--size", "64x48", "--views", "2", "--frames", "3"]
+SHADER_CACHE = tempfile.TemporaryDirectory()
+tearDownModule = SHADER_CACHE.cleanup
 
 TWO_SHAPES = """
     local vl = require "vaolab"
@@ -48,6 +51,12 @@ PLAIN = OWN_PROGRAM % (
 
 
 class Lab(Case):
+    """These runs look for no shader warnings, so they can share Mesa's cache, which saves most of their time."""
+
+    def vaolab(self, *arguments, **options):
+        env = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": SHADER_CACHE.name}
+        return super().vaolab(*arguments, env=env, **options)
+
     def result(self, *arguments, status=0):
         return json.loads(self.vaolab(*arguments, "--json", status=status).stdout)
 
@@ -142,7 +151,7 @@ class Compare(Lab):
             self.assertEqual([sheet.data[start + 4 * sheet.width * y :][:256] for y in range(48)], rows)
 
 
-class Tutorial(Case):
+class Tutorial(Lab):
     def test_its_commands_print_what_it_shows(self):
         """A line "..." stands for any lines. Only in compare's summary, which has timings, may digits differ."""
         page = (SOURCE / "docs/lab-tutorial.md").read_text()

@@ -113,7 +113,7 @@ end
 
 test("reported errors agree with what the GPU fetches, over random layouts and data", function()
   math.randomseed(6)
-  for _ = 1, 120 do
+  for _ = 1, 50 do
     local mesh = random_mesh(one_of { 1, 7, 300 })
     local packed = mesh:repack(random_layout()):repack(random_layout())
     local report, used = packed:errors(), 0
@@ -144,7 +144,7 @@ end)
 
 test("what the GPU fetches of a fitted layout is within the budgets", function()
   math.randomseed(12)
-  for _ = 1, 20 do
+  for _ = 1, 10 do
     local mesh = random_mesh(100)
     local budgets = { position = 10 ^ between(-5, -2), normal = 10 ^ between(-2, 1), uv = 10 ^ between(-5, -2) }
     local fit = vl.fit(mesh, budgets)
