@@ -1,6 +1,7 @@
 -- What GL would draw as silent garbage. Each is refused with its code, at the script's line, with numbers and a fix.
 local vl = require "vaolab"
 local helpers = require "helpers"
+local expect_centre = require("drawing").expect_centre
 local refused = helpers.refused
 
 local xyz = vl.layout "position:vec3"
@@ -187,7 +188,7 @@ test("a released resource cannot be used, and what the scene draws lives on", fu
   refused("released", function() program:set("tint", 1, 1, 1, 1) end, "program")
   refused("released", function() vl.mesh { layout = layout, vertices = {} } end, "layout")
   collectgarbage()
-  helpers.expect_centre(helpers.RED)
+  expect_centre(helpers.RED)
   node:remove()
   vl.scene:add {}
   refused("released", function() node:set_position(1, 2, 3) end, "node")

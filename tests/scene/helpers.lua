@@ -27,11 +27,6 @@ function helpers.tinted()
   })
 end
 
-function helpers.expect_centre(color, options)
-  local image = vl.capture(options)
-  expect_pixel(image, image.width // 2, image.height // 2, color)
-end
-
 -- Like expect_error, and the error must point at a line of `body` and hold each further argument.
 function helpers.refused(code, body, ...)
   local problem, place = expect_error(code, body), debug.getinfo(body, "S")

@@ -1,5 +1,6 @@
 local vl = require "vaolab"
 local helpers = require "helpers"
+local expect_centre = require("drawing").expect_centre
 local RED, GREEN, BLACK = helpers.RED, helpers.GREEN, helpers.BLACK
 
 local QUARTER_TURN = vl.quat.axis_angle({ 0, 0, 1 }, math.pi / 2)
@@ -47,27 +48,27 @@ test("hiding and removing take the descendants along", function()
   vl.scene:add { name = "other" }
   expect_equal({ vl.scene:find "leaf", vl.scene:children()[2]:get_name(), vl.stats().nodes }, { leaf, "other", 4 })
   top:set_visible(false)
-  helpers.expect_centre(BLACK)
+  expect_centre(BLACK)
   top:set_visible(true)
-  helpers.expect_centre(RED)
+  expect_centre(RED)
   top:remove()
-  helpers.expect_centre(BLACK)
+  expect_centre(BLACK)
   expect_equal({ vl.scene:find "leaf", vl.stats().nodes }, { nil, 1 })
 end)
 
 test("the nearer sheet wins, unless it writes no depth or the other tests none", function()
   add_sheet({ 1, 0, 0, 1 }, { position = { 0, 0, -0.5 } })
   local far = add_sheet({ 0, 1, 0, 1 }, { position = { 0, 0, 0.5 } })
-  helpers.expect_centre(RED)
+  expect_centre(RED)
   far:change { state = { depth_test = false } }
-  helpers.expect_centre(GREEN)
+  expect_centre(GREEN)
   vl.scene:clear()
   local glowing = { blend = "add", depth_write = false }
   local near = add_sheet({ 0.5, 0, 0, 1 }, { position = { 0, 0, -0.5 }, state = glowing })
   add_sheet({ 0.25, 0, 0, 1 }, { position = { 0, 0, -0.5 }, state = glowing })
-  helpers.expect_centre { 0.75, 0, 0 }
+  expect_centre { 0.75, 0, 0 }
   near:remove()
-  helpers.expect_centre { 0.25, 0, 0 }
+  expect_centre { 0.25, 0, 0 }
 end)
 
 test("each blend mode follows its formula", function()
@@ -77,7 +78,7 @@ test("each blend mode follows its formula", function()
     none = { 0.4, 0, 0.2 }, alpha = { 0.3, 0.2, 0.5 }, premultiplied = { 0.5, 0.2, 0.6 }, multiply = { 0.08, 0, 0.16 },
   } do
     node:change { state = { blend = blend } }
-    helpers.expect_centre(color)
+    expect_centre(color)
   end
 end)
 
@@ -85,12 +86,12 @@ test("faces are culled only on request, and wireframe leaves them hollow", funct
   local node = add_sheet({ 1, 0, 0, 1 }, {})
   for cull, color in pairs { none = RED, back = RED, front = BLACK } do
     node:change { state = { cull = cull } }
-    helpers.expect_centre(color)
+    expect_centre(color)
   end
   node:change { state = { cull = "back" }, rotation = { 0, 1, 0, 0 } }
-  helpers.expect_centre(BLACK)
+  expect_centre(BLACK)
   node:change { state = { cull = "none", wireframe = true }, scale = 0.25, position = { 0.01, 0.01, 0 } }
-  helpers.expect_centre(BLACK)
+  expect_centre(BLACK)
   expect_pixel(vl.capture(), 32, 39, RED)
 end)
 

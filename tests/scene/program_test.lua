@@ -1,5 +1,6 @@
 local vl = require "vaolab"
 local helpers = require "helpers"
+local expect_centre = require("drawing").expect_centre
 local RED, GREEN, BLUE = helpers.RED, helpers.GREEN, helpers.BLUE
 
 -- Each GLSL condition is judged in a pixel of its own.
@@ -129,14 +130,14 @@ test("an input comes from the mesh, the instances, the node or the program, in t
     values = { color = RED },
   })
   local node = vl.scene:add { mesh = helpers.cover(), program = program }
-  helpers.expect_centre(RED)
+  expect_centre(RED)
   node:set("color", GREEN)
-  helpers.expect_centre(GREEN)
+  expect_centre(GREEN)
   node:change { instances = vl.instances { layout = "color:unorm8x3", data = BLUE } }
-  helpers.expect_centre(BLUE)
+  expect_centre(BLUE)
   local vertices = { { 0, 1, 1, 0, -1, -1 }, { 0, 1, 1, 0, 3, -1 }, { 0, 1, 1, 0, -1, 3 } }
   node:change { mesh = vl.mesh { layout = "unused:float color:vec3 position:vec2", vertices = vertices } }
-  helpers.expect_centre { 1, 1, 0 }
+  expect_centre { 1, 1, 0 }
 end)
 
 test("aliases let a tutorial's shader run unedited, at its own locations", function()
@@ -178,7 +179,7 @@ test("a geometry stage makes primitives, and must take the mesh's mode", functio
   })
   local point = vl.mesh { layout = "position:vec2", vertices = { -1, -1 }, mode = "points" }
   vl.scene:add { mesh = point, program = program }
-  helpers.expect_centre(GREEN)
+  expect_centre(GREEN)
   helpers.refused("geometry-mode", function()
     vl.scene:add { mesh = helpers.cover(), program = program }
     vl.capture()
