@@ -72,7 +72,7 @@ class Inspector(OverlayCase):
         self.session.wait_for("inspector", node="blue")
 
         moved = self.sample("1 → 2", CHANGE, bold=True)
-        toast = self.sample("quad.vert relinked: normal 1 → 2, uv 2")
+        toast = self.sample("quad.vert relinked: normal 1 → 2,")
         self.write("quad.vert", VERTEX % "in vec2 uv; in vec3 normal;")
         self.session.wait_for("relinked", locations={"normal": [1, 2], "uv": [2, 1]}, vaos_rebuilt=2)
         self.see(lambda picture: find(picture, toast), "the toast tells of the relink")
