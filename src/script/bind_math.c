@@ -80,7 +80,7 @@ static float *self(lua_State *lua, size_t *count) {
 
 /* The place of x, y, z, w or 1 to `count`; -1 for any other key. */
 static int place_of_key(lua_State *lua, size_t count) {
-    static const char letters[] = "xyzw";
+    static const char letters[] = {'x', 'y', 'z', 'w'};
     size_t place = (size_t)lua_tointeger(lua, 2) - 1, length;
     if (lua_type(lua, 2) == LUA_TSTRING) {
         const char *key = lua_tolstring(lua, 2, &length), *letter = length == 1 ? memchr(letters, *key, 4) : NULL;

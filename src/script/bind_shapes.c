@@ -13,7 +13,7 @@ static const char *const *keys_of(ShapeKind kind) {
 
 static void read_size(Arg arg, Shape *shape) {
     size_t count = shape->kind == SHAPE_CUBE ? 3 : 2;
-    float size[3];
+    float size[3] = {0};
     if (!arg_given(arg)) return;
     if (!arg_is(arg, LUA_TNUMBER)) arg_floats(arg, size, count, count);
     for (size_t i = 0; i < count; i++) shape->size[i] = arg_is(arg, LUA_TNUMBER) ? arg_number(arg) : size[i];

@@ -7,12 +7,6 @@
 /* Numbers are pushed this many at a time and popped together, which is much quicker than one by one. */
 enum { BATCH = 64, CHUNK_VALUES = MESH_CHUNK * FORMAT_MAX_VALUES };
 
-void bind_check_for(lua_State *lua, bool succeeded, const char *owner) {
-    if (succeeded) return;
-    error_prefix(bind_error(lua), "%s: ", owner);
-    bind_raise(lua);
-}
-
 #define RAISE_FOR(lua, owner, code, ...) bind_check_for(lua, FAIL(bind_error(lua), code, __VA_ARGS__), owner)
 
 /* False if one of the `count` items from `first` is not a number. The stack has room for BATCH more. */

@@ -59,7 +59,11 @@ Mesh *arg_attribute_values(Arg arg, const Attribute *attribute, const char *owne
 void arg_indices(Arg arg, Mesh *mesh, IndexType type, const char *owner);
 
 /* Raises bind_error, with `owner` in front, unless it succeeded. */
-void bind_check_for(lua_State *lua, bool succeeded, const char *owner);
+static inline void bind_check_for(lua_State *lua, bool succeeded, const char *owner) {
+    if (succeeded) return;
+    error_prefix(bind_error(lua), "%s: ", owner);
+    bind_raise(lua);
+}
 
 /* ---- bind_mesh.c ---- */
 

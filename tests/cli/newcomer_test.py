@@ -21,8 +21,9 @@ class Newcomer(Case):
         self.assertNotIn("warning", self.check(START + "function update() end vl.update = update", 0))
 
     def test_random_numbers_repeat_until_the_script_seeds_them(self):
-        script = self.write("scene.lua", "print(math.random(0)) math.randomseed() print(math.random(0))")
-        first, second = (self.vaolab("check", script, "--size", "8x8").stdout.split() for _ in range(2))
+        seeding = 'math.randomseed(math.tointeger(require("vaolab").args[1] + 0))'
+        script = self.write("scene.lua", f"print(math.random(0)) {seeding} print(math.random(0))")
+        first, second = (self.vaolab("check", script, "--size", "8x8", "--", seed).stdout.split() for seed in "12")
         self.assertEqual(first[0], second[0])
         self.assertNotEqual(first[1], second[1])
 

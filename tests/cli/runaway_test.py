@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 
-from live_support import ADDED_LINE, StripesCase, content
+from live_support import ADDED_LINE, StripesCase
 from support import PATIENCE, VAOLAB, Case, wait_until
 
 SPIN = "while true do end"
