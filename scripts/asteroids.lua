@@ -42,5 +42,5 @@ vl.scene.background = { 0.02, 0.02, 0.04 }
 vl.camera:set { position = { 0, 4, 17 }, target = { 0, -1.2, 0 }, up = { 0.2, 1, 0 }, fov = 45 }
 
 function vl.update(_, time)
-  belt:set_rotation(vl.quat.euler(0, 0.05 * time, 0))
+  belt:set_angles(0, 0.05 * time, 0)
 end

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "data/layout.h"
 #include "import/import.h"
 
 enum { MAX_OPTIONS = 64 };
@@ -55,6 +56,13 @@ static bool store_numbers(json_t *values, const char *key, const Option *option,
                                      option->lowest, option->highest, text);
 }
 
+static bool check_layout(const char *text, Error *error) {
+    Error problem;
+    Layout *layout = layout_parse(text, &problem);
+    object_release(layout);
+    return layout || FAIL(error, "usage", "--layout: %s", problem.message);
+}
+
 static bool store(json_t *values, const Option *option, const char *text, Error *error) {
     char key[NAME_SIZE];
     STRING_COPY(key, option->name);
@@ -63,6 +71,7 @@ static bool store(json_t *values, const Option *option, const char *text, Error 
         return FAIL(error, "usage", "--%s takes %s.", option->name,
                     option->value_name ? option->value_name : "no value");
     if (option->kind >= OPTION_NUMBER) return store_numbers(values, key, option, text, error);
+    if (string_equal(option->name, "layout") && !check_layout(text, error)) return false;
     if (option->kind == OPTION_LIST) {
         if (!json_object_get(values, key)) json_object_set_new(values, key, json_array());
         json_array_append_new(json_object_get(values, key), any_bytes(text));

@@ -9,7 +9,8 @@
 /* Stack slots that a binding may use after it has opened a description. */
 enum { WORKING_SLOTS = 40 };
 
-static const char ROTATION_ADVICE[] = " It is a quaternion: vl.quat.euler(x, y, z) makes one from radians.";
+static const char ROTATION_ADVICE[] =
+    " It is a quaternion: vl.quat.euler(x, y, z) makes one, and node:set_angles takes radians.";
 
 void arg_refuse(Arg arg, const char *wanted) {
     lua_State *lua = arg.lua;

@@ -2,6 +2,7 @@
 
 from support import SOURCE, Case
 
+MODEL = SOURCE / "assets/models/barrel.glb"
 START = 'local vl = require "vaolab"\n'
 
 
@@ -27,6 +28,11 @@ class Newcomer(Case):
         self.assertEqual(first[0], second[0])
         self.assertNotEqual(first[1], second[1])
 
+    def test_a_misspelt_layout_is_a_fault_of_the_command_line_in_every_command(self):
+        for command in "run", "check", "compare":
+            result = self.vaolab(command, MODEL, "--layout", "position:float3", status=2)
+            self.assertIn('Did you mean "float32x3"', result.stderr)
+
     def test_the_viewer_runs_a_tutorials_shaders_unedited(self):
         self.write("a.vs", """
             #version 330 core
@@ -43,7 +49,6 @@ class Newcomer(Case):
             uniform sampler2D texture_diffuse1;
             void main() { FragColor = texture(texture_diffuse1, TexCoords); }
         """)
-        model = SOURCE / "assets/models/barrel.glb"
-        result = self.vaolab("render", model, "a.vs", "a.fs", "--size", "64x64", "-o", "out.png")
+        result = self.vaolab("render", MODEL, "a.vs", "a.fs", "--size", "64x64", "-o", "out.png")
         self.assertNotIn("warning", result.stderr)
         self.assertGreater(len(self.picture("out.png").colors()), 20)

@@ -5,6 +5,7 @@ local notices = require "vaolab.inspector.notices"
 local presets = require "vaolab.inspector.presets"
 local state = require "vaolab.inspector.state"
 local theme = require "vaolab.inspector.theme"
+local ui = require "vaolab.ui"
 local vl = require "vaolab"
 local words = require "vaolab.inspector.words"
 
@@ -57,7 +58,7 @@ local function compose(values, width)
   local key = ("%s %s %s"):format(defines.SPLIT, defines.VIEW, defines.OUTLINE)
   nodes[key] = nodes[key]
     or stage.scene:add {
-      mesh = vl.mesh { layout = "corner:float32x2", vertices = { 0, 0, 1, 0, 0, 1, 1, 1 }, mode = "triangle_strip" },
+      mesh = ui.square(),
       program = vl.program {
         vertex = "builtin:/assets/shaders/inspector/stage.vert",
         fragment = "builtin:/assets/shaders/inspector/stage.frag",

@@ -29,7 +29,7 @@ end
 ---@param scene vl.Scene
 ---@return fun(x: integer, y: integer, image: vl.Image, subtracted?: vl.Image)
 local function picture_placer(scene)
-  local quad = vl.mesh { layout = "corner:float32x2", vertices = { 0, 0, 1, 0, 0, 1, 1, 1 }, mode = "triangle_strip" }
+  local quad = ui.square()
   local program = vl.program {
     vertex = "builtin:/assets/shaders/lab/picture.vert",
     fragment = "builtin:/assets/shaders/lab/picture.frag",

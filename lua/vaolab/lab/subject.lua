@@ -73,17 +73,13 @@ function subject.load(options)
   return { meshes = picked, model = model, whole = #picked == #meshes }
 end
 
----The layouts of `--layout`. One that does not parse is a fault of the command line.
+---The layouts of `--layout`.
 ---@param options vaolab.Options
 ---@return vl.Layout[]
 function subject.layouts(options)
   local layouts = {}
   for i, text in ipairs(options.layout or {}) do
-    local parsed, result = pcall(vl.layout, text)
-    if not parsed then
-      host.fail("usage", "--layout: " .. (result --[[@as vl.Error]]).message)
-    end
-    layouts[i] = result
+    layouts[i] = vl.layout(text)
   end
   return layouts
 end

@@ -10,6 +10,13 @@ local vl = require "vaolab"
 
 local ui = {}
 
+---A square whose attribute `corner` runs from 0 to 1.
+---@return vl.Mesh
+function ui.square()
+  local corners = { 0, 0, 1, 0, 0, 1, 1, 1 }
+  return vl.mesh { name = "ui", layout = "corner:float32x2", vertices = corners, mode = "triangle_strip" }
+end
+
 ---A sheet to paint on. It covers the nodes without blending that were added to the scene before it.
 ---@param size integer The font's, in pixels: 6 to 96.
 ---@param scene? vl.Scene `vl.scene` by default.
@@ -18,12 +25,7 @@ local ui = {}
 function ui.sheet(size, scene)
   local sheet = host.painter(size)
   local node = (scene or vl.scene):add {
-    mesh = vl.mesh {
-      name = "ui",
-      layout = "corner:float32x2",
-      vertices = { 0, 0, 1, 0, 0, 1, 1, 1 },
-      mode = "triangle_strip",
-    },
+    mesh = ui.square(),
     program = vl.program {
       name = "ui",
       vertex_source = "#version 330 core\n#include <vaolab/ui/sheet.vert>",
