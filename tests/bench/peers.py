@@ -112,7 +112,8 @@ def report(row, results):
     ms = {who: result[0] for who, result in results.items()}
     ratio = min(ms[who] for who in ms if who in ("LÖVE", "moderngl")) / ms["vaolab"]
     cells = [row.name, *(f"{ms[who]:.3g}" if who in ms else "" for who in ("vaolab", "LÖVE", "moderngl", "floor"))]
-    cells.append(f"{ratio:.3g}x" + (f" ({row.target}x{'' if ratio >= row.target else ', missed'})" if row.target else ""))
+    target = f" ({row.target}x{'' if ratio >= row.target else ', missed'})" if row.target else ""
+    cells.append(f"{ratio:.3g}x" + target)
     over = ms["vaolab"] / ms["floor"] if row.floor else None
     cells.append(f"{over:.2f}x" + (f" ({row.within}x{'' if over <= row.within else ', missed'})" if row.within else "")
                  if over else "")
@@ -126,7 +127,8 @@ def main():
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("rows", nargs="*", help="the rows' names; all by default")
     options = parser.parse_args()
-    print("| Work (ms) | vaolab | LÖVE | moderngl | C floor | Faster than the best peer (target) | Of the floor's time |")
+    print("| Work (ms) | vaolab | LÖVE | moderngl | C floor |",
+          "Faster than the best peer (target) | Of the floor's time |")
     print("|---|--:|--:|--:|--:|---|---|")
     for row in ROWS:
         if row.name in options.rows or not options.rows:

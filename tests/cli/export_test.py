@@ -107,8 +107,10 @@ class Export(Case):
 
     def test_names_from_a_file_never_become_code(self):
         """In two halves, since a shader can have only 16 inputs."""
-        self.assert_names_work(["class", "flat", "signed", "linux", "NULL", "_a b", "_a-b", "x*/y;int", '"]]\\', "9", "é"])
-        self.assert_names_work(["x", "get_x", "x_bounds_scale", "main", "normalize", "gl_Position", "vec3", *LONG_NAMES])
+        self.assert_names_work(["class", "flat", "signed", "linux", "NULL", "_a b", "_a-b",
+                                "x*/y;int", '"]]\\', "9", "é"])
+        self.assert_names_work(["x", "get_x", "x_bounds_scale", "main", "normalize", "gl_Position", "vec3",
+                                *LONG_NAMES])
 
     def assert_names_work(self, names):
         mesh_name = 'a"; int b; /* ??/ \\ %s\n\x01é'

@@ -38,7 +38,8 @@ OWN_PROGRAM = """vl.program {
         %s
         uniform mat4 uModel, view_projection;
         out vec3 shade;
-        void main() { gl_Position = view_projection * uModel * vec4(get_position(), 1.0); shade = abs(get_normal()); }]],
+        void main() { gl_Position = view_projection * uModel * vec4(get_position(), 1.0); shade = abs(get_normal());
+        }]],
       fragment_source = [[#version 330 core
         in vec3 shade; uniform vec3 tint; out vec4 color;
         void main() { color = vec4(shade * tint * GAIN, 1.0); }]],

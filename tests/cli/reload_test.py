@@ -105,7 +105,8 @@ class Rollback(StripesCase):
     def test_a_later_error_is_reported_once_and_a_save_resumes(self):
         self.start_scene()
         for failure in ("error 'late'", "vl.scene:add { mesh = vl.shapes.cube(), program = program }"):
-            self.write("scene.lua", content("scene.lua", 20, f"function vl.update(dt) if dt > 0 then {failure} end end"))
+            update = f"function vl.update(dt) if dt > 0 then {failure} end end"
+            self.write("scene.lua", content("scene.lua", 20, update))
             self.session.wait_for("loaded")
             self.assertEqual(self.session.wait_for("error")["line"], ADDED_LINE)
             self.assertIsNone(self.session.next_event(0.2))
@@ -139,7 +140,8 @@ class CarryOver(Case):
         self.assertEqual(self.show("say(vl.persist.list[1])"), "1")
 
     def test_what_cannot_be_kept_is_left_out_with_a_warning(self):
-        for value in ("print", "vl.shapes.cube()", "(function() local t for _ = 1, 5000 do t = { t } end return t end)()"):
+        too_deep = "(function() local t for _ = 1, 5000 do t = { t } end return t end)()"
+        for value in ("print", "vl.shapes.cube()", too_deep):
             self.show(f"vl.persist = {{ kept = 1, odd = {value} }} say 'set'")
             self.session.events.clear()
             self.assertEqual(self.show("say(vl.persist.kept)"), "1")

@@ -39,7 +39,8 @@ def gltf_seeds():
     variants = [
         ({"attributes": attributes, "indices": 3}, {}),
         ({"attributes": {"POSITION": 4, "NORMAL": 0, "JOINTS_0": 2, "_M": 7}, "mode": 5}, {}),
-        ({"attributes": {"POSITION": 0, "TANGENT": 6}, "indices": 5}, {"extensionsRequired": ["EXT_meshopt_compression"]}),
+        ({"attributes": {"POSITION": 0, "TANGENT": 6}, "indices": 5},
+         {"extensionsRequired": ["EXT_meshopt_compression"]}),
         ({"attributes": {"POSITION": 0, **{f"_{i}": i % 3 for i in range(40)}}, "mode": 1}, {}),
         (
             {"attributes": attributes, "mode": 6, "material": 0},
@@ -120,7 +121,8 @@ def ply_seeds():
 
 
 def glsl_seeds():
-    shader = b'// a\r\n#version 330\n#include "a.glsl" /* b\n*/\n#include <vaolab/inputs.glsl>\n#line 9\nint\xc2\xa0c;\n'
+    shader = (b'// a\r\n#version 330\n#include "a.glsl" /* b\n*/\n'
+              b'#include <vaolab/inputs.glsl>\n#line 9\nint\xc2\xa0c;\n')
     included = b'#pragma once\n#extension GL_GOOGLE_include_directive : enable\n#include "absent"\n#include "a.glsl"\n'
     for log in [b"0:5(2): error: a\n0:9(1): preprocessor warning: b", b"0(7) : error C1008: a", b"Log\nERROR: 0:99: a"]:
         yield b"\0".join([shader, included, log])

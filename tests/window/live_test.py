@@ -50,7 +50,7 @@ class Saves(StripesCase):
         self.write("scene.lua", AROUND_A_LOSS)
         for script in sorted(SOURCE.glob("scripts/*.lua")):
             with self.subTest(script.name):
-                events = self.vaolab("scene.lua", "--size", "96x54", "--", script, events=True, env=display().env).events
+                events = self.vaolab("scene.lua", "--size=96x54", "--", script, events=True, env=display().env).events
                 kinds = [event["event"] for event in events]
                 self.assertEqual((kinds.count("context_restored"), kinds.count("error")), (1, 0))
 
@@ -126,11 +126,15 @@ class Input(Case):
         display().xdotool("keydown", "a", "keyup", "a", "keydown", "shift", "keyup", "shift", "click", 4)
         self.assertEqual([self.told("key") for _ in range(4)],
                          [[True, 0, "a", "press", plain], [False, 0, "a", "release", plain],
-                          [False, 0, "shift", "press", {**plain, "shift": True}], [False, 0, "shift", "release", plain]])
+                          [False, 0, "shift", "press", {**plain, "shift": True}],
+                          [False, 0, "shift", "release", plain]])
         self.assertEqual(self.told("wheel"), [{**plain, "action": "wheel", "x": 135, "y": 115, "dx": 0, "dy": 1}])
 
     def test_a_key_is_not_stuck_after_a_loss(self):
-        self.open("""function vl.on_key(key, action) if action == "press" then vl.lose_context() end tell(action)(key) end""")
+        self.open("""function vl.on_key(key, action)
+                       if action == "press" then vl.lose_context() end
+                       tell(action)(key)
+                     end""")
         self.addCleanup(display().xdotool, "keyup", "a")
         display().xdotool("keydown", "a")
         self.assertEqual(self.told("release"), ["a"])

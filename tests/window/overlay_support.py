@@ -91,8 +91,8 @@ class OverlayCase(Case):
 class _Event(ctypes.Structure):
     """Xlib's XClientMessageEvent and XSelectionRequestEvent start alike."""
 
-    _fields_ = [("type", ctypes.c_int), ("serial", ctypes.c_ulong), ("sent", ctypes.c_int), ("display", ctypes.c_void_p),
-                ("words", ctypes.c_ulong * 20)]
+    _fields_ = [("type", ctypes.c_int), ("serial", ctypes.c_ulong), ("sent", ctypes.c_int),
+                ("display", ctypes.c_void_p), ("words", ctypes.c_ulong * 20)]
 
 
 def drop(screen, window, path):
