@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vaolab VERSION 0.1.0 LANGUAGES C DESCRIPTION "A live lab for vertex data, scripted in Lua")
+project(vaolab VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A live lab for vertex data, scripted in Lua")
 
 option(VAOLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(VAOLAB_WERROR "Treat compiler warnings as errors" OFF)
@@ -12,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
@@ -24,11 +25,12 @@ if(VAOLAB_SANITIZE)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
 endif()
 add_compile_options($<$<BOOL:${VAOLAB_FUZZ}>:-fsanitize=fuzzer-no-link>)
-set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+set(warnings -Wall -Wextra -Wshadow -Wconversion -Wvla
+  $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
   $<$<BOOL:${VAOLAB_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
-foreach(package IN ITEMS cglm egl glfw3 jansson libpng libxxhash lua5.4 stb)
+foreach(package IN ITEMS cglm draco egl glfw3 jansson libpng libxxhash lua5.4 stb)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
@@ -67,12 +69,13 @@ target_sources(base PRIVATE "${PROJECT_BINARY_DIR}/embedded.c")
 add_layer(data PRIVATE PkgConfig::libpng PkgConfig::stb "${MESHOPTIMIZER_LIBRARY}")
 add_layer(import PRIVATE PkgConfig::cglm "${MESHOPTIMIZER_LIBRARY}")
 
-# Only this child process links assimp, so that vaolab starts without loading it and outlives its crashes.
+# Only this child process links assimp and Draco, so that vaolab starts without them and outlives their crashes.
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS src/import/assimp/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/import/assimp/*.c src/import/assimp/*.cpp)
 add_executable(vaolab-assimp ${sources} src/import/uri.c)
 target_compile_options(vaolab-assimp PRIVATE ${warnings})
-target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm "${ASSIMP_LIBRARY}" "${MESHOPTIMIZER_LIBRARY}")
+target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm PkgConfig::draco "${ASSIMP_LIBRARY}"
+  "${MESHOPTIMIZER_LIBRARY}")
 add_dependencies(import vaolab-assimp)
 
 add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)

@@ -123,7 +123,8 @@ static bool listen_to(Child *child, double seconds, Error *error) {
         if (count > 0 && !hear_all(child, bytes, bytes + count, error)) return false;
     }
     return FAIL(error, "limit",
-                "assimp did not finish within the limit of %.0f s. The file may be damaged; try it as GLB.", seconds);
+                "reading it did not finish within the limit of %.0f s. The file may be damaged; try it as GLB.",
+                seconds);
 }
 
 static bool finish(Child *child, ConverterLimits limits, Error *error) {
@@ -135,30 +136,36 @@ static bool finish(Child *child, ConverterLimits limits, Error *error) {
     if (!heard || child->scene) return heard;
     if (WIFSIGNALED(status))
         return FAIL(error, "converter-failed",
-                    "assimp crashed on this file (%s), so it is probably damaged. Export it again.",
+                    PROGRAM " crashed on this file (%s), so it is probably damaged. Export it again.",
                     strsignal(WTERMSIG(status)));
     return FAIL(error, "converter-failed",
                 PROGRAM " ended with status %d and no result. Check that libassimp is installed.", WEXITSTATUS(status));
 }
 
-bool converter_read(Import *import, const char *name, const Source *file, ConverterLimits limits, Model *model,
-                    Error *error) {
+json_t *converter_run(Import *import, const char *name, const Source *file, ConverterLimits limits, Source *binary,
+                      Error *error) {
     Child child = {.import = import, .input = -1, .events = -1, .events_end = -1, .binary = -1};
     bool done =
         open_channels(&child, file, error) && start(&child, name, limits.bytes, error) && finish(&child, limits, error);
     if (done) {
-        Source binary = {.is_file = true, .descriptor = child.binary, .size = (size_t)lseek(child.binary, 0, SEEK_END)};
-        import->bytes_opened += binary.size;
-        done = gltf_read_document(import, child.scene, (Span){&binary, 0, binary.size}, model, error);
+        *binary =
+            (Source){.is_file = true, .descriptor = child.binary, .size = (size_t)lseek(child.binary, 0, SEEK_END)};
+        import->bytes_opened += binary->size;
+        child.binary = -1;
     }
     int descriptors[] = {child.input, child.events, child.events_end, child.binary};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         if (descriptors[i] >= 0) close(descriptors[i]);
-    json_decref(child.scene);
+    if (!done) json_decref(child.scene);
     text_free(&child.line);
-    return done;
+    return done ? child.scene : NULL;
 }
 
 bool converted_read(Import *import, const Source *file, Model *model, Error *error) {
-    return converter_read(import, import->path, file, converter_limits(file->size), model, error);
+    Source binary = {0};
+    json_t *scene = converter_run(import, import->path, file, converter_limits(file->size), &binary, error);
+    bool done = scene && gltf_read_document(import, scene, (Span){&binary, 0, binary.size}, model, error);
+    json_decref(scene);
+    source_close(&binary);
+    return done;
 }

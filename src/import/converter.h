@@ -1,10 +1,12 @@
-/* Reading through assimp, in a child process that can neither crash nor hang this one.
+/* Reading through assimp or libdraco, in a child process that can neither crash nor hang this one.
  *
  * The child is `vaolab-assimp NAME MEMORY_BYTES`. Its standard input is the model, whose format and folder NAME gives.
  * It writes vertices and indices to CONVERTER_BINARY, and events to standard output, one a line: `read` with the `uri`
  * of each other file that it tries, `warning`, and last `error`, or `scene` with the `gltf` that describes those bytes.
- * The glTF reader then checks the result as it does any file. */
+ * The glTF reader then checks the result as it does any file. With DRACO_TASK for a name, see import/draco.h. */
 #pragma once
+
+#include <jansson.h>
 
 #include "import/reader.h"
 
@@ -17,5 +19,6 @@ typedef struct {
 
 ConverterLimits converter_limits(size_t file_size);
 
-bool converter_read(Import *import, const char *name, const Source *file, ConverterLimits limits, Model *model,
-                    Error *error);
+/* The child's glTF, with its bytes in `binary`. The caller releases both. */
+json_t *converter_run(Import *import, const char *name, const Source *file, ConverterLimits limits, Source *binary,
+                      Error *error);

@@ -67,7 +67,8 @@ static void free_lists(Gltf *gltf) {
     void *blocks[] = {gltf->buffers,  gltf->decoded_views, gltf->meshes,      gltf->materials,
                       gltf->textures, gltf->images,        gltf->cached.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(blocks[i]);
-    object_release(gltf->draco);
+    array_free(&gltf->draco_parts);
+    source_close(&gltf->draco);
 }
 
 bool gltf_read_document(Import *import, const json_t *root, Span binary, Model *model, Error *error) {

@@ -3,10 +3,14 @@
 
 #include <jansson.h>
 
+#include "import/draco.h"
 #include "import/reader.h"
 
 /* The fallback of a number that must be there. */
 #define GLTF_REQUIRED SIZE_MAX
+
+/* The view that holds all that Draco has decoded. */
+#define GLTF_DRACO_VIEW (SIZE_MAX - 1)
 
 /* Some bytes of a source. */
 typedef struct {
@@ -35,8 +39,13 @@ typedef struct {
 typedef struct {
     bool read;
     size_t first_part, part_count;
-    size_t first_draco; /* its first part in `draco` */
+    size_t first_draco; /* its first item of `draco_parts` */
 } GltfMesh;
+
+typedef struct {
+    DracoResult result;
+    size_t offset, stride; /* of its vertices */
+} DracoPart;
 
 typedef struct {
     Import *import;
@@ -54,7 +63,8 @@ typedef struct {
     Source *open_buffer; /* only one file is kept open, since a model may have thousands */
     ARRAY(CachedBuffer *) cached;
     Table cached_by_key;
-    Model *draco; /* the decoded Draco primitives, in the file's order */
+    Source draco;
+    ARRAY(DracoPart) draco_parts; /* in the file's order */
 } Gltf;
 
 /* ---- gltf.c ---- */
@@ -99,6 +109,9 @@ uint8_t *gltf_view_bytes(Gltf *gltf, const json_t *reference, size_t *size, Erro
 /* Checks that the accessor lies within its view. */
 bool gltf_accessor(Gltf *gltf, const json_t *reference, Accessor *accessor, Error *error);
 
+/* The same, for one that must hold indices. */
+bool gltf_indices(Gltf *gltf, const json_t *reference, Accessor *indices, Error *error);
+
 /* Whether the view's bytes can be a stream as they are. */
 bool gltf_accessor_is_direct(const Accessor *accessor);
 
@@ -140,5 +153,7 @@ bool gltf_read_scene(Gltf *gltf, Error *error);
 /* Whether the primitive's vertices exist only in Draco's form. */
 bool gltf_needs_draco(const Gltf *gltf, const json_t *primitive);
 
-/* The mesh of the `position`th primitive that needs Draco in mesh `index`. */
-Mesh *gltf_draco_mesh(Gltf *gltf, size_t index, size_t position, const json_t *primitive, Error *error);
+/* Points the compressed attributes, and `indices`, at the decoded bytes of the `position`th primitive of the mesh that
+ * needs Draco. The indices are those of triangles; a point cloud has none. */
+bool gltf_draco_accessors(Gltf *gltf, size_t mesh, size_t position, const json_t *primitive, GltfAttributes *attributes,
+                          Accessor *indices, Error *error);

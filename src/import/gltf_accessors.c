@@ -15,6 +15,10 @@ static bool find_storage(const json_t *object, Storage *storage, size_t *size, E
     return FAIL(error, "model-invalid", "%zu is not a componentType.", type);
 }
 
+static bool is_unsigned(Storage storage) {
+    return storage == STORAGE_UINT8 || storage == STORAGE_UINT16 || storage == STORAGE_UINT32;
+}
+
 static bool read_type(Accessor *accessor, Error *error) {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
     const char *type = gltf_string(accessor->json, "type");
@@ -56,6 +60,13 @@ bool gltf_accessor(Gltf *gltf, const json_t *reference, Accessor *accessor, Erro
     return (read_type(accessor, error) && gltf_size(json, "count", GLTF_REQUIRED, &accessor->count, error) &&
             (!json_object_get(json, "bufferView") || locate(gltf, json, accessor, error))) ||
            gltf_blame("accessors", accessor->index, error);
+}
+
+bool gltf_indices(Gltf *gltf, const json_t *reference, Accessor *indices, Error *error) {
+    return gltf_accessor(gltf, reference, indices, error) &&
+           ((is_unsigned(indices->storage) && indices->rows == 1) ||
+            FAIL(error, "model-invalid",
+                 "accessors[%zu] cannot be indices, which are unsigned integers of type SCALAR.", indices->index));
 }
 
 bool gltf_accessor_is_direct(const Accessor *accessor) {
@@ -106,7 +117,7 @@ static bool apply_sparse(Gltf *gltf, const Accessor *accessor, const json_t *spa
         !gltf_size(accessor->json, "count", GLTF_REQUIRED, &declared_count, error) ||
         !find_storage(places_json, &places.storage, &places.size, error))
         return false;
-    if (places.storage != STORAGE_UINT8 && places.storage != STORAGE_UINT16 && places.storage != STORAGE_UINT32)
+    if (!is_unsigned(places.storage))
         return FAIL(error, "model-invalid", "its sparse indices are not unsigned integers.");
     values.count = places.count;
     const Buffer *place_bytes, *value_bytes;

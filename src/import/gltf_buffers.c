@@ -110,6 +110,7 @@ static bool decompress(Gltf *gltf, const json_t *compression, Source *decoded, E
 }
 
 bool gltf_view(Gltf *gltf, size_t view, Span *span, Error *error) {
+    if (view == GLTF_DRACO_VIEW) return *span = (Span){&gltf->draco, 0, gltf->draco.size}, true;
     const json_t *json = json_array_get(json_object_get(gltf->root, "bufferViews"), view);
     const json_t *compression = gltf_extension(json, "EXT_meshopt_compression");
     Source *decoded = &gltf->decoded_views[view];

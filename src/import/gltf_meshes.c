@@ -16,36 +16,45 @@ static size_t whole_elements(Gltf *gltf, const char *name, Mode mode, size_t cou
     return count - extra;
 }
 
-static bool find_indices(Gltf *gltf, const json_t *reference, Accessor *indices, IndexType *type, Error *error) {
-    if (!gltf_accessor(gltf, reference, indices, error)) return false;
-    static const Storage storages[] = {STORAGE_UINT8, STORAGE_UINT16, STORAGE_UINT32};
-    for (*type = INDEX_UINT8; *type <= INDEX_UINT32; ++*type)
-        if (indices->storage == storages[*type] && indices->rows == 1) return true;
-    return FAIL(error, "model-invalid", "accessors[%zu] cannot be indices, which are unsigned integers of type SCALAR.",
-                indices->index);
+typedef struct {
+    GltfAttributes attributes;
+    Accessor indices;
+    bool indexed;
+    Mode mode;
+} Geometry;
+
+static bool find_geometry(Gltf *gltf, const json_t *primitive, size_t mesh, size_t *draco_count, Geometry *geometry,
+                          Error *error) {
+    const json_t *reference = json_object_get(primitive, "indices");
+    size_t mode;
+    if (!gltf_size(primitive, "mode", MODE_TRIANGLES, &mode, error) ||
+        !gltf_attributes(gltf, primitive, &geometry->attributes, error) ||
+        (reference && !gltf_indices(gltf, reference, &geometry->indices, error)))
+        return false;
+    if (mode > MODE_TRIANGLE_FAN) return FAIL(error, "model-invalid", "%zu is not a mode: those go from 0 to 6.", mode);
+    geometry->mode = (Mode)mode, geometry->indexed = reference != NULL;
+    if (!gltf_needs_draco(gltf, primitive)) return true;
+    if (!gltf_draco_accessors(gltf, mesh, (*draco_count)++, primitive, &geometry->attributes, &geometry->indices,
+                              error))
+        return false;
+    geometry->indexed = geometry->indices.count && mode != MODE_POINTS;
+    geometry->mode = geometry->indexed ? MODE_TRIANGLES : MODE_POINTS;
+    return true;
 }
 
 /* Leaves `*mesh` NULL for a primitive with nothing to draw. */
-static bool read_primitive(Gltf *gltf, const json_t *primitive, const char *name, Mesh **mesh, Error *error) {
-    const json_t *reference = json_object_get(primitive, "indices");
-    GltfAttributes attributes;
-    Accessor indices;
-    IndexType type = INDEX_UINT32;
-    size_t mode;
-    if (!gltf_size(primitive, "mode", MODE_TRIANGLES, &mode, error) ||
-        !gltf_attributes(gltf, primitive, &attributes, error) ||
-        (reference && !find_indices(gltf, reference, &indices, &type, error)))
-        return false;
-    if (mode > MODE_TRIANGLE_FAN) return FAIL(error, "model-invalid", "%zu is not a mode: those go from 0 to 6.", mode);
-    size_t *count = reference ? &indices.count : &attributes.vertex_count;
-    if (!(*count = whole_elements(gltf, name, (Mode)mode, *count))) return true;
+static bool read_geometry(Gltf *gltf, Geometry *geometry, const char *name, Mesh **mesh, Error *error) {
+    size_t *count = geometry->indexed ? &geometry->indices.count : &geometry->attributes.vertex_count;
+    if (!(*count = whole_elements(gltf, name, geometry->mode, *count))) return true;
     /* Shared buffers cost no memory, but each use of them is checked and measured. */
-    if (!import_spend(gltf->import, *count / 4, error) || !(*mesh = gltf_vertices(gltf, &attributes, error)))
+    if (!import_spend(gltf->import, *count / 4, error) || !(*mesh = gltf_vertices(gltf, &geometry->attributes, error)))
         return false;
-    (*mesh)->mode = (Mode)mode;
+    (*mesh)->mode = geometry->mode;
     (*mesh)->imported = true;
-    if (!reference) return true;
-    Buffer *buffer = gltf_accessor_tight(gltf, &indices, error);
+    if (!geometry->indexed) return true;
+    size_t size = geometry->indices.size;
+    IndexType type = size == 1 ? INDEX_UINT8 : size == 2 ? INDEX_UINT16 : INDEX_UINT32;
+    Buffer *buffer = gltf_accessor_tight(gltf, &geometry->indices, error);
     return buffer && mesh_set_index_buffer(*mesh, buffer, type, error);
 }
 
@@ -70,10 +79,10 @@ static bool add_primitive(Gltf *gltf, const json_t *json, size_t index, size_t p
     }
     Mesh *mesh = NULL;
     int material;
-    bool read = gltf_needs_draco(gltf, primitive)
-                    ? (mesh = gltf_draco_mesh(gltf, index, (*draco_count)++, primitive, error)) != NULL
-                    : read_primitive(gltf, primitive, name, &mesh, error);
-    if (read && gltf_material(gltf, json_object_get(primitive, "material"), &material, error))
+    Geometry geometry;
+    if (find_geometry(gltf, primitive, index, draco_count, &geometry, error) &&
+        read_geometry(gltf, &geometry, name, &mesh, error) &&
+        gltf_material(gltf, json_object_get(primitive, "material"), &material, error))
         return !mesh || model_add_part(gltf->import, gltf->model, mesh, name, material, error);
     object_release(mesh);
     return false;

@@ -14,6 +14,7 @@ OWNERS = {
     "Lua": ("script", r"<(lua\w*|lauxlib)\.h>|\bluaL?_\w+\s*\(\s*L\b"),
     "longjmp": ("script", r"\b(sig)?longjmp\s*\("),
     "assimp": ("import/assimp", r"<assimp/|\bai[A-Z]\w*\s*\("),
+    "Draco": ("import/assimp/draco.cpp", r"<draco/"),
     "attribute pointers": ("gpu/vao.c", r"\bglVertexAttrib(I?Pointer|Divisor)\b|\bglEnableVertexAttribArray\b"),
 }
 
@@ -43,7 +44,7 @@ def problems_in(path, layers):
 
 def main():
     layers = re.findall(r"^add_layer\((\w+)", (ROOT / "CMakeLists.txt").read_text(), flags=re.M)
-    paths = sorted(path.relative_to(ROOT / "src") for path in (ROOT / "src").rglob("*.[ch]"))
+    paths = sorted(path.relative_to(ROOT / "src") for path in (ROOT / "src").rglob("*.[ch]*"))
     problems = [f"src/{path}:{line}: error: {text}" for path in paths for line, text in problems_in(path, layers)]
     return "\n".join(problems) or None
 

@@ -1,4 +1,4 @@
-/* The formats that assimp reads for us. */
+/* What the child process reads for us. */
 #include "import_support.h"
 
 #include <fcntl.h>
@@ -166,16 +166,19 @@ static void draco_keeps_the_files_formats_and_materials(void **state) {
     EXPECT_VERTEX(mesh, "color", 0, 1, 0, 0.2, 1);
     EXPECT_VERTEX(mesh, "joints", 0, 1, 2, 3, 400);
     expect_refusal(save_draco(60), "model-invalid", "Draco");
+    expect_allocation_failures_handled(save_draco(159));
 }
 
 static bool convert_within(const char *path, ConverterLimits limits) {
     Import import = {.path = path, .started = clock_now()};
     Source file = {0};
-    Model *model = model_create(&error);
+    Source binary = {0};
     assert_true(source_open(&import, path, &file, &error));
-    bool done = converter_read(&import, path, &file, limits, model, &error);
+    json_t *scene = converter_run(&import, path, &file, limits, &binary, &error);
+    bool done = scene != NULL;
     source_close(&file);
-    object_release(model);
+    source_close(&binary);
+    json_decref(scene);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
     return done;
 }

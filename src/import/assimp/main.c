@@ -13,6 +13,7 @@
 #include "base/path.h"
 #include "import/assimp/convert.h"
 #include "import/converter.h"
+#include "import/draco.h"
 #include "import/uri.h"
 
 static size_t memory_limit;
@@ -49,9 +50,10 @@ void convert_warn(const char *code, const char *format, ...) {
 
 /* Written by hand, since an event would need memory. */
 _Noreturn static void fail_for_memory(void) {
-    printf("\n{\"event\": \"error\", \"code\": \"limit\", \"message\": \"assimp needs more than the limit of %zu MiB. "
-           "The file may be damaged; try it as GLB.\"}\n",
-           memory_limit >> 20);
+    printf(
+        "\n{\"event\": \"error\", \"code\": \"limit\", \"message\": \"reading it needs more than the limit of %zu MiB. "
+        "The file may be damaged; try it as GLB.\"}\n",
+        memory_limit >> 20);
     fflush(stdout);
     _exit(1);
 }
@@ -135,6 +137,14 @@ static void convert_scene(Output *output) {
     if (fflush(output->binary) != 0) fail_for_memory();
 }
 
+_Noreturn static void fail_to_read(const char *what, const char *reason) {
+    if (strstr(reason, "bad_alloc")) fail_for_memory();
+    int length = (int)strcspn(reason, "\r\n");
+    while (length && strchr(". ", reason[length - 1])) length--;
+    convert_fail("model-invalid", "%s (%.*s). It may be cut off or damaged: export it again.", what, MIN(length, 400),
+                 reason);
+}
+
 /* With no post-processing: assimp's welding is slow, and its triangulation drops degenerate faces. */
 static const struct aiScene *read_scene(const char *name) {
     struct aiPropertyStore *properties = aiCreatePropertyStore();
@@ -142,13 +152,14 @@ static const struct aiScene *read_scene(const char *name) {
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     struct aiFileIO files = convert_files(name);
     const struct aiScene *scene = aiImportFileExWithProperties(name, 0, &files, properties);
-    if (scene) return scene;
-    const char *reason = aiGetErrorString();
-    if (strstr(reason, "bad_alloc")) fail_for_memory();
-    int length = (int)strcspn(reason, "\r\n");
-    while (length && strchr(". ", reason[length - 1])) length--;
-    convert_fail("model-invalid", "assimp cannot read it (%.*s). It may be cut off or damaged: export it again.",
-                 MIN(length, 400), reason);
+    if (!scene) fail_to_read("assimp cannot read it", aiGetErrorString());
+    return scene;
+}
+
+static void decode_draco(FILE *binary) {
+    rewind(stdin);
+    const char *reason = draco_decode_all(stdin, binary);
+    if (reason) fail_to_read("the Draco data cannot be decoded", reason);
 }
 
 static void confine(void) {
@@ -172,9 +183,13 @@ int main(int argument_count, char **arguments) {
     event_listen(&printer);
     output.root = json_pack("{s:{s:s}}", "asset", "version", "2.0");
     output.images_by_path = json_object();
-    convert_tidy_input(arguments[1]);
-    output.scene = read_scene(arguments[1]);
-    convert_scene(&output);
+    if (string_equal(arguments[1], DRACO_TASK)) {
+        decode_draco(output.binary);
+    } else {
+        convert_tidy_input(arguments[1]);
+        output.scene = read_scene(arguments[1]);
+        convert_scene(&output);
+    }
     event_emit("scene", "{s:O}", "gltf", output.root);
     _exit(0);
 }
