@@ -7,7 +7,8 @@ local ui = require "vaolab.ui"
 
 ---@class vaolab.Panel
 ---@field draw fun(rect: vaolab.Rect, selection: vaolab.Selection)
----@field key fun(key: string): boolean
+---@field key? fun(key: string): boolean
+---@field page? vaolab.Page For the keys to scroll, if it has no `key`.
 ---@field needs_selection? boolean
 
 local dock = {}
@@ -45,6 +46,16 @@ local function step_attribute(by)
 end
 
 ---@param key string
+---@return boolean taken
+local function offer_to_panel(key)
+  local shown = panel()
+  if shown.key then
+    return shown.key(key)
+  end
+  return gui.scroll_by_key(shown.page, key, gui.row)
+end
+
+---@param key string
 ---@param modifiers vl.Modifiers
 ---@return boolean taken
 function dock.key(key, modifiers)
@@ -53,7 +64,7 @@ function dock.key(key, modifiers)
     state.panel = number
   elseif key == "tab" then
     state.panel = (state.panel - (modifiers.shift and 2 or 0)) % #state.PANELS + 1
-  elseif panel().key(key) then
+  elseif offer_to_panel(key) then
     return true
   elseif (key == "left" or key == "right") and view_needs_attribute() then
     step_attribute(key == "left" and -1 or 1)

@@ -4,10 +4,9 @@ local live = require "vaolab.live"
 local theme = require "vaolab.inspector.theme"
 local words = require "vaolab.inspector.words"
 
-local panel = {}
+local panel = { page = { at = 0 } }
 
 local BUDGET_MS = 1000 / 60
-local page = { at = 0 }
 
 ---The least of 1, 2, 5, 10 and so on that reaches `ms`.
 ---@param ms number
@@ -71,7 +70,7 @@ end
 ---@param rect vaolab.Rect
 function panel.draw(rect)
   local stats = live.stats()
-  gui.page(page, rect, function(x, y, width)
+  gui.page(panel.page, rect, function(x, y, width)
     y = draw_graph(x, y, width, gui.clamp(rect.height // 4, gui.px(60), gui.px(200)))
     y = draw_tiles({
       { words.count(stats.draw_calls), "draw calls" },
@@ -90,12 +89,6 @@ function panel.draw(rect)
     y = gui.paragraph(x, y, width, stats.renderer, theme.faint)
     return gui.paragraph(x, y, width, "OpenGL " .. stats.gl_version, theme.faint)
   end)
-end
-
----@param key string
----@return boolean
-function panel.key(key)
-  return gui.scroll_by_key(page, key, gui.row)
 end
 
 return panel

@@ -7,7 +7,7 @@ local theme = require "vaolab.inspector.theme"
 local vl = require "vaolab"
 local words = require "vaolab.inspector.words"
 
-local panel = { needs_selection = true }
+local panel = { needs_selection = true, page = { at = 0 } }
 
 local BYTES_A_ROW = 16
 
@@ -22,7 +22,6 @@ local ATTRIBUTES = {
   { "clamped", 8, right = true, spare = 2 },
 }
 
-local page = { at = 0 }
 local measured ---@type { serial: integer, revision: integer, errors: vl.MeshErrors, until_at: number }?
 
 ---Measuring reads every vertex, so a mesh that keeps changing is measured for only a small share of the time.
@@ -184,7 +183,7 @@ function panel.draw(rect, selection)
   local mesh <close> = live.mesh(selection.index)
   local instances <close> = live.instances(selection.index)
   local errors = errors_of(mesh, selection.vao)
-  gui.page(page, rect, function(x, y, width)
+  gui.page(panel.page, rect, function(x, y, width)
     y = heading(x, y, width, mesh.name, words.counted(mesh.layout.size, "byte") .. " a vertex")
     y = draw_attributes(mesh.layout, errors, x, draw_map(mesh.layout, x, y, width, rect), width)
     y = draw_memory(mesh, errors, x, y, width)
@@ -195,12 +194,6 @@ function panel.draw(rect, selection)
     end
     return y - gui.pad
   end)
-end
-
----@param key string
----@return boolean
-function panel.key(key)
-  return gui.scroll_by_key(page, key, gui.row)
 end
 
 return panel

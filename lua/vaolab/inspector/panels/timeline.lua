@@ -5,9 +5,7 @@ local state = require "vaolab.inspector.state"
 local theme = require "vaolab.inspector.theme"
 local ui = require "vaolab.ui"
 
-local panel = {}
-
-local page = { at = 0 }
+local panel = { page = { at = 0 } }
 
 ---Since the first picture.
 ---@param at number
@@ -19,7 +17,7 @@ end
 
 ---@param rect vaolab.Rect
 function panel.draw(rect)
-  gui.page(page, rect, function(x, y, width)
+  gui.page(panel.page, rect, function(x, y, width)
     local entries, dot = history.entries, gui.px(4)
     local rail = x + gui.measure(clock_time(entries[1] and entries[#entries].at or 0)) + gui.px(14)
     local left = rail + gui.px(14)
@@ -42,12 +40,6 @@ function panel.draw(rect)
     end
     return y
   end)
-end
-
----@param key string
----@return boolean
-function panel.key(key)
-  return gui.scroll_by_key(page, key, gui.row)
 end
 
 return panel
