@@ -21,7 +21,7 @@ typedef struct {
     const Pass *pass;
     const LensRequest *request;
     bool depth_only;   /* surfaces that hide the lines of a second sweep */
-    float settings[2]; /* the style, and the top of the heat map */
+    float settings[3]; /* the style, the top of the heat map, and whether the data is for each instance */
     Wiring writes;     /* scratch; only its uniforms */
     Error *error;
 } Sweep;
@@ -41,6 +41,8 @@ static Shader *wrap(const Shader *original, bool lines, Error *error) {
         {.path = lines ? SHADERS "lines.frag" : SHADERS "lens.frag"}};
     Shader *shader = text_check(&text, error) ? shader_create_like(recipes, original, error) : NULL;
     text_free(&text);
+    /* Ours reads it only for explicit instances, which are never merged. */
+    if (shader) shader->reads_instance_id = original->reads_instance_id;
     return shader;
 }
 
@@ -79,7 +81,7 @@ static bool plan_uniforms(Sweep *sweep, const Wiring *original, const Shader *sh
         Write write;
     } own[] = {
         {"vaolab_data", {FROM_TEXTURE, data ? data->texture : NULL, .count = WORDS_PER_TEXTURE}},
-        {"vaolab_settings", {FROM_FLOATS, sweep->settings, .count = 2}},
+        {"vaolab_settings", {FROM_FLOATS, sweep->settings, .count = 3}},
         {"vaolab_paint", {FROM_FLOATS, sweep->request->paint, .count = 4}},
         {"vaolab_normal_matrix", {FROM_NORMAL_MATRIX, .count = 9}},
         {"vaolab_view", {FROM_PASS, .offset = offsetof(PassValues, view) / sizeof(double), .count = 16}},
@@ -95,7 +97,10 @@ static bool plan_uniforms(Sweep *sweep, const Wiring *original, const Shader *sh
 /* Leaves `data` NULL if the style needs none, or the mesh lacks the attribute. */
 static bool find_data(Sweep *sweep, const Batch *batch, const LensData **data) {
     const LensRequest *request = sweep->request;
-    const Mesh *mesh = batch->wiring.mesh;
+    const Mesh *mesh = batch->wiring.mesh, *instances = batch->group->look.instances;
+    bool per_instance = request->attribute && instances && !layout_find(mesh->layout, request->attribute);
+    if (per_instance) mesh = instances;
+    sweep->settings[2] = per_instance;
     const Attribute *attribute = request->attribute ? layout_find(mesh->layout, request->attribute) : NULL;
     *data = attribute ? lens_obtain_data(sweep->lens, mesh, attribute, request->style, sweep->error) : NULL;
     return !attribute || (*data && upload_texture((*data)->texture, sweep->error));

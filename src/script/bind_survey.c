@@ -123,9 +123,8 @@ static int find(lua_State *lua) {
     return best >= 0;
 }
 
-/* The list is at 1 and its entries by name at 2. */
-static void list_attributes(lua_State *lua, const Batch *batch) {
-    const Layout *layout = batch->wiring.mesh->layout;
+/* The list is at 1 and its entries by name at 2. Attributes after the first `own_count` were generated. */
+static void list_attributes(lua_State *lua, const Layout *layout, size_t own_count) {
     for (size_t i = 0; i < layout->attribute_count; i++, lua_pop(lua, 1)) {
         const Attribute *attribute = &layout->attributes[i];
         if (lua_getfield(lua, 2, attribute->name) == LUA_TNIL) {
@@ -138,7 +137,7 @@ static void list_attributes(lua_State *lua, const Batch *batch) {
             lua_pushvalue(lua, -1), lua_setfield(lua, 2, attribute->name);
             lua_pushvalue(lua, -1), lua_rawseti(lua, 1, (lua_Integer)lua_rawlen(lua, 1) + 1);
         }
-        if (i < batch->group->look.mesh->layout->attribute_count) set_boolean(lua, "generated", false);
+        if (i < own_count) set_boolean(lua, "generated", false);
     }
 }
 
@@ -149,9 +148,11 @@ static int get_attributes(lua_State *lua) {
     lua_settop(lua, 0);
     lua_newtable(lua), lua_newtable(lua);
     ARRAY_EACH (row, &survey_of(lua)->rows) {
-        if (!pass || row->batch->pass != pass->object.serial || row->batch->wiring.mesh->layout == last) continue;
-        last = row->batch->wiring.mesh->layout;
-        list_attributes(lua, row->batch);
+        if (!pass || row->batch->pass != pass->object.serial) continue;
+        const Look *look = &row->batch->group->look;
+        const Layout *layout = row->batch->wiring.mesh->layout;
+        if (layout != last) list_attributes(lua, last = layout, look->mesh->layout->attribute_count);
+        if (look->instances) list_attributes(lua, look->instances->layout, SIZE_MAX);
     }
     lua_pop(lua, 1);
     return 1;

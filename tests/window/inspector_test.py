@@ -156,6 +156,20 @@ class Inspector(OverlayCase):
         self.see_color(left, 300, (32, 36, 92))
         self.see_color(right, 300, (252, 244, 160))
 
+    def test_an_attribute_of_instances_shows_as_colour(self):
+        self.write("scene.lua", SCENE + """
+            vl.scene:clear()
+            local data = { { -0.15, 0, 0, 0, 0, 0, 0, 0, 1 }, { 0.15, 0, 0, 0, 0, 0, 0, 1, 0 } }
+            local instances = vl.instances { layout = "place:vec3 tint:vec3 mark:vec3", data = data }
+            vl.scene:add { mesh = plain, program = program, instances = instances }
+        """)
+        self.open("scene.lua", "--inspector")
+        self.press("shift+F2", view="error")
+        self.press("shift+F2", view="colour")
+        self.screen.xdotool("key", "Left")
+        self.see_color(340 - SHIFT, 300, BLUE)
+        self.see_color(460 - SHIFT, 300, GREEN)
+
     def test_the_scene_cannot_tell(self):
         self.open("scene.lua")
         before = self.press("s", "warning", code="stats")

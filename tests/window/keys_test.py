@@ -101,3 +101,7 @@ class Keys(OverlayCase):
         drop(self.screen, self.window, SOURCE / "assets/models/barrel.glb")
         self.session.wait_for("loaded", file=str(SOURCE / "assets/models/barrel.glb"))
         self.assertIn("layout", self.press("F3"))
+        self.press("shift+F2", view="error")
+        # Ending of its own accord lets the sanitizers look for leaks.
+        drop(self.screen, self.window, self.write("last.lua", 'require("vaolab").quit(7)'))
+        self.assertEqual(self.session.stop(None), 7)

@@ -6,7 +6,7 @@ const int DEPTH_ONLY = -1, COLOR = 1, ERROR = 2;
 
 in vec3 vaolab_value;
 
-uniform vec2 vaolab_settings; // the style, and the top of the heat map
+uniform vec3 vaolab_settings; // x is the style, and y the top of the heat map
 uniform vec4 vaolab_paint;
 
 out vec4 color;

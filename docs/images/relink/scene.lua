@@ -23,4 +23,4 @@ for row, layout in ipairs(layouts) do
 end
 
 vl.scene.background = { 0.035, 0.04, 0.055 }
-vl.camera:set { position = { 0, -0.2, 14 }, target = { 0, -0.2, 0 }, fov = 21 }
+vl.camera:set { position = { 0, -0.2, 14 }, target = { 0, -0.2, 0 }, fov = 22 }

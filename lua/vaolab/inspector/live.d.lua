@@ -107,7 +107,7 @@ function live.instances(index) end
 ---@return integer?
 function live.find(vao, index) end
 
----Every attribute of the meshes that are drawn, with the first format found for it. Generated ones are marked.
+---Every attribute of the main pass's meshes and instances, with the first format found for it.
 ---@return { name: string, format: string, encoding: vl.Encoding, generated: boolean }[]
 function live.attributes() end
 

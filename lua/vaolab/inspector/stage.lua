@@ -138,19 +138,20 @@ local function draw_view(area)
   return targets.lens.color --[[@as vl.Texture]]
 end
 
----A label beside the split, if there is room for it.
+---A label to each side of `x`, or as near to that as the area allows.
+---@param area vaolab.Rect
 ---@param x integer
----@param y integer
----@param room integer Negative for the left side.
----@param title string
----@param detail string
-local function side_label(x, y, room, title, detail)
-  local width = math.max(gui.measure(title), gui.measure(detail)) + 2 * gui.column
-  if width + 2 * gui.px(8) <= math.abs(room) then
-    x = room < 0 and x - gui.px(8) - width or x + gui.px(8)
-    gui.card(gui.rect(x, y, width, 2 * gui.line + gui.px(8)))
-    gui.sheet:text(x + gui.column, y + gui.px(4), title, theme.bright, nil, true)
-    gui.sheet:text(x + gui.column, y + gui.px(4) + gui.line, detail, theme.dim)
+---@param labels string[][] The left one and the right one, each a title and a detail.
+local function draw_side_labels(area, x, labels)
+  local gap, y, widths = gui.px(8), area.y + gui.pad, {}
+  for i, label in ipairs(labels) do
+    widths[i] = math.max(gui.measure(label[1]), gui.measure(label[2])) + 2 * gui.column
+  end
+  x = gui.clamp(x, widths[1] + 2 * gap, area.width - widths[2] - 2 * gap)
+  for i, left in ipairs { x - gap - widths[1], x + gap } do
+    gui.card(gui.rect(left, y, widths[i], 2 * gui.line + gap))
+    gui.sheet:text(left + gui.column, y + gap // 2, labels[i][1], theme.bright, nil, true)
+    gui.sheet:text(left + gui.column, y + gap // 2 + gui.line, labels[i][2], theme.dim)
   end
 end
 
@@ -169,9 +170,8 @@ local function draw_split(area)
   gui.sheet:text(x - gui.column, middle - gui.line // 2 - gui.px(1), "◂▸", theme.panel)
   local original, packed = status.original_bytes or 0, status.packed_bytes or 0
   local share = ("%s, %.0f%%"):format(words.bytes(packed), 100 * packed / math.max(original, 1))
-  side_label(x, area.y + gui.pad, -x, "original", words.bytes(original))
   local title = ("%d/%d %s"):format(state.preset, presets.count, presets.name())
-  side_label(x, area.y + gui.pad, area.width - x, title, share)
+  draw_side_labels(area, x, { { "original", words.bytes(original) }, { title, share } })
   return x
 end
 
