@@ -48,6 +48,13 @@ function words.loss(amount, unit)
   return number .. (unit == "degrees" and "°" or "")
 end
 
+---An attribute's format, with its encoding.
+---@param attribute vl.Attribute
+---@return string
+function words.format(attribute)
+  return attribute.format .. (attribute.encoding and " " .. attribute.encoding or "")
+end
+
 ---The part of a path after its last folder.
 ---@param path string
 ---@return string

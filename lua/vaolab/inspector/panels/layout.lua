@@ -125,7 +125,7 @@ local function draw_attributes(layout, errors, x, y, width)
   for _, attribute in ipairs(layout.attributes) do
     local loss = errors and errors.attributes[attribute.name]
     grid:cell("attribute", y, attribute.name, theme.attribute(attribute.name))
-    grid:cell("format", y, attribute.format .. (attribute.encoding and " " .. attribute.encoding or ""), theme.text)
+    grid:cell("format", y, words.format(attribute), theme.text)
     grid:cell("offset", y, tostring(attribute.offset), theme.dim)
     grid:cell("bytes", y, tostring(attribute.size), theme.text)
     if loss and loss.max > 0 then

@@ -142,7 +142,7 @@ end
 local function draw_group(mesh, group, rect, first, count)
   local attribute, right, step = group.span.attribute, rect.x + rect.width, 2 * gui.line + gui.px(2)
   local color = attribute and theme.attribute(attribute.name) or theme.faint
-  local format = attribute and attribute.format .. (attribute.encoding and " " .. attribute.encoding or "") or ""
+  local format = attribute and words.format(attribute) or ""
   gui.text_right(right, rect.y, ui.shorten(group.title, rect.width // gui.column), color, true)
   gui.text_right(right, rect.y + gui.line - gui.px(2), ui.shorten(format, rect.width // gui.column), theme.faint)
   gui.sheet:box(rect.x, rect.y + step - gui.px(4), rect.width, gui.px(2), color)
