@@ -4,6 +4,9 @@
 in vec3 v_to_eye, v_normal;
 in vec4 v_tangent, v_color;
 in vec2 v_uv, v_uv1;
+#ifdef MORE_UVS
+in vec2 v_more_uvs[MORE_UV_COUNT];
+#endif
 
 uniform sampler2D base_color_map, normal_map;
 uniform mat3 base_color_transform = mat3(1.0), normal_transform = mat3(1.0);

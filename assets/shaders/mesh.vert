@@ -15,6 +15,9 @@ out vec3 v_to_eye;
 out vec3 v_normal;
 out vec4 v_tangent;
 out vec2 v_uv, v_uv1;
+#ifdef MORE_UVS
+out vec2 v_more_uvs[MORE_UV_COUNT]; // for maps that use a third set or later
+#endif
 out vec4 v_color; // linear: the vertex's times the node's
 
 // A zero stays zero, where normalize would give NaN.
@@ -49,6 +52,9 @@ void main() {
 #endif
 #ifdef HAS_uv1
     v_uv1 = get_uv1();
+#endif
+#ifdef MORE_UVS
+    v_more_uvs = vec2[](MORE_UVS);
 #endif
 #ifdef HAS_color
     v_color = get_color();

@@ -5,7 +5,7 @@ local vl = {}
 
 ---@class vl.MaterialMap
 ---@field texture vl.Texture
----@field uv "uv"|"uv1" The attribute that it is read with.
+---@field uv string The attribute that it is read with: "uv", "uv1", "uv2" and so on.
 ---@field transform number[] Of the UVs: a mat3.
 
 ---glTF's metallic-roughness material. Colours are linear.

@@ -18,7 +18,7 @@ local vl = {}
 ---@field geometry_source? string
 ---@field defines? table<string, string|number|boolean> True is 1; false leaves the name undefined.
 ---@field values? vl.Values
----@field aliases? table<string, string>|"common" From the shader's name to ours: `{ aPos = "position" }`.
+---@field aliases? table<string|1, string>|"common" From the shader's name to ours: `{ aPos = "position" }`.
 ---@field layout? vl.LayoutLike For `#include <vaolab/inputs.glsl>`.
 ---@field frustum_cull? boolean A promise that vertices stay within the mesh's bounds under `model`.
 ---@field name? string

@@ -47,6 +47,11 @@ local function describe(mesh)
   for _, name in ipairs(STANDARD) do
     words[#words + 1], has[name] = spelled[name], spelled[name] ~= nil
   end
+  for _, attribute in ipairs(mesh.layout.attributes) do
+    if attribute.name:find "^uv%d+$" and not has[attribute.name] then
+      words[#words + 1], has[attribute.name] = spelled[attribute.name], true
+    end
+  end
   local layout = table.concat(words, " ")
   local key = primitive .. layout
   inputs_by_key[key] = inputs_by_key[key] or { layout = layout, has = has, primitive = primitive }
@@ -61,13 +66,21 @@ end
 ---@param maps string[]
 ---@return string[]
 local function list_features(inputs, source, values, maps)
-  local features = {}
+  local features, more_uvs = {}, {}
   for _, name in ipairs(maps) do
     local map = source[name .. "_map"]
     if map or values[name .. "_map"] then
-      local uv = map and map.uv == "uv1" and inputs.has.uv1 and "v_uv1" or "v_uv"
-      features[#features + 1] = name:upper() .. "_UV=" .. uv
+      local set = map and inputs.has[map.uv] and map.uv or "uv"
+      local varying = "v_" .. set
+      if set ~= "uv" and set ~= "uv1" then
+        varying, more_uvs[#more_uvs + 1] = ("v_more_uvs[%d]"):format(#more_uvs), ("vec2(get_%s())"):format(set)
+      end
+      features[#features + 1] = name:upper() .. "_UV=" .. varying
     end
+  end
+  if more_uvs[1] then
+    features[#features + 1] = "MORE_UVS=" .. table.concat(more_uvs, ",")
+    features[#features + 1] = "MORE_UV_COUNT=" .. #more_uvs
   end
   local alpha_mode = material.alpha_mode(source, values)
   if alpha_mode == "opaque" or alpha_mode == "mask" then
@@ -96,6 +109,7 @@ local function link(inputs, stages, features)
     geometry = stages.geometry,
     fragment = stages.fragment,
     layout = inputs.layout,
+    aliases = stages.aliases,
     defines = defines,
     values = values,
     frustum_cull = not stages.geometry,
@@ -105,7 +119,7 @@ end
 local programs = {}
 
 ---A chooser of programs that have the built-in vertex shader.
----@param stages vl.ProgramDescription Its `name`, `fragment` and `geometry` count.
+---@param stages vl.ProgramDescription Its `name`, `fragment`, `geometry` and `aliases` count.
 ---@param maps? string[] The maps that the fragment shader has a use for; all by default.
 ---@return vl.Chooser
 function programs.chooser(stages, maps)

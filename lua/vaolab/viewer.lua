@@ -46,6 +46,21 @@ function viewer.stages(paths)
   return stages
 end
 
+---@param pairs_given string[] The values of --alias.
+---@return table<string|1, string>
+local function read_aliases(pairs_given)
+  ---@type table<string|1, string>
+  local aliases = { "common" }
+  for _, text in ipairs(pairs_given) do
+    local theirs, ours = text:match "^([^=]+)=(.+)$"
+    if not theirs then
+      host.fail("usage", ('--alias takes the shader\'s name and ours, as in aPos=position, not "%s".'):format(text))
+    end
+    aliases[theirs] = ours
+  end
+  return aliases
+end
+
 -- What a mesh gets for an attribute that only other meshes of its model have.
 local STAND_INS = { uv = { 0, 0 }, uv1 = { 0, 0 }, color = { 1, 1, 1, 1 } }
 
@@ -83,7 +98,7 @@ local function link(stages, layout, common)
     geometry = stages.geometry,
     fragment = stages.fragment or "builtin:/assets/shaders/facets.frag",
     layout = inputs,
-    aliases = "common",
+    aliases = stages.aliases,
   }
   for name, numbers in pairs(lacking) do
     local input = program.attributes[name]
@@ -112,12 +127,14 @@ end
 ---What shades a model: the user's shaders, with built-in stages for those left out.
 ---@param shaders? string[]
 ---@param model? vl.Model
+---@param aliases? string[] Each as "aPos=position".
 ---@return vl.Chooser
-function viewer.chooser(shaders, model)
+function viewer.chooser(shaders, model, aliases)
   if not (shaders and shaders[1]) then
     return programs.lit
   end
   local stages = viewer.stages(shaders)
+  stages.aliases = read_aliases(aliases or {})
   if not (stages.vertex or stages.fragment) then
     host.fail("usage", ('the geometry shader "%s" needs a fragment shader to go with it.'):format(stages.geometry))
   end
@@ -174,9 +191,10 @@ end
 ---Adds the model to `vl.scene`, and frames it.
 ---@param model vl.Model
 ---@param shaders? string[]
+---@param aliases? string[]
 ---@return vl.Node
-function viewer.show(model, shaders)
-  local node = vl.scene:add { model = model, program = viewer.chooser(shaders, model) }
+function viewer.show(model, shaders, aliases)
+  local node = vl.scene:add { model = model, program = viewer.chooser(shaders, model, aliases) }
   viewer.frame(model.bounds)
   find_visible_side(model)
   return node
@@ -187,7 +205,7 @@ end
 ---@return vl.Node
 function viewer.open(options)
   local model = viewer.load(options.file, options.layout and options.layout[1])
-  return model, viewer.show(model, options.shaders)
+  return model, viewer.show(model, options.shaders, options.alias)
 end
 
 return viewer

@@ -40,6 +40,8 @@ const Option option_table[] = {
     {"frames", 0, OPTION_WHOLE, "N", SCENE | COMPARE, .help = "How many frames; offscreen they are 1/60 s apart", 1,
      1e8},
     {"layout", 0, OPTION_LIST, "L", SCENE | COMPARE | EXPORT, .help = "Repack to this layout, in the short form"},
+    {"alias", 0, OPTION_LIST, "THEIRS=OURS", SCENE,
+     .help = "Feed a name in your shader from ours, as in aPos=position"},
     {"mesh", 0, OPTION_TEXT, "NAME", LAB, .help = "Take only this mesh"},
     {"max-error", 0, OPTION_LIST, "NAME=E", FIT, .help = "An attribute's error budget"},
     {"max-stride", 0, OPTION_WHOLE, "N", FIT, .help = "The most bytes that a vertex may take", 1, LAYOUT_MAX_STRIDE},

@@ -104,6 +104,8 @@ static bool check_complete(const Options *options, Error *error) {
     if (extra && !(opens_scene && import_is_model(file)))
         return FAIL(error, "usage",
                     "\"%.200s\" is one path too many. Shaders go with a model; a script's arguments follow --.", extra);
+    if (json_object_get(options->values, "alias") && !extra)
+        return FAIL(error, "usage", "--alias goes with a model and your shaders. A script gives vl.program `aliases`.");
     if (opens_scene && layouts > import_is_model(file))
         return FAIL(error, "usage", "`vaolab %s` takes one --layout, and only for a model.", command->name);
     return true;

@@ -42,6 +42,7 @@ bool session_open_file(Session *session, const char *path) {
     STRING_COPY(session->file, path);
     json_object_set_new(options, "file", event_string(path));
     json_object_del(options, "layout");
+    json_object_del(options, "alias");
     json_array_clear(json_object_get(options, "shaders"));
     json_object_clear(session->host.choices);
     session->file_is_new = true;

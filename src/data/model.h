@@ -10,7 +10,7 @@ typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
 
 typedef struct {
     Texture *texture;   /* NULL for none */
-    int uv_set;         /* 0 is "uv", 1 is "uv1" */
+    int uv_set;         /* 0 is "uv", 1 is "uv1", and so on */
     float transform[9]; /* of the UVs; column-major */
 } MaterialMap;
 

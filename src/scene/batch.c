@@ -98,7 +98,9 @@ static void warn_of_unfed_uniform(const Batch *batch) {
     Error warning;
     error_set(&warning, "missing-value", "program \"%s\": the uniform \"%s\" (%s) has no value, so it is all zeros. ",
               batch->program->name, name, uniform->type.name);
-    if (common)
+    if (batch->program->from_command_line)
+        error_append(&warning, "For a built-in such as model, view or projection, add --alias %s=NAME.", name);
+    else if (common)
         error_append(&warning, "For the built-in, add aliases = { %s = \"%s\" }, or aliases = \"common\".", name,
                      common);
     else error_append(&warning, "Give it one in values, or use the built-ins model, view and projection.");

@@ -84,6 +84,7 @@ Shader *program_link(Program *program, Error *error) {
 static bool copy_recipe(Program *copy, const Program *program, Error *error) {
     STRING_COPY(copy->name, program->name);
     copy->line = program->line;
+    copy->from_command_line = program->from_command_line;
     copy->frustum_cull = program->frustum_cull;
     for (int i = 0; i < STAGE_COUNT; i++)
         if ((program->paths[i] && !(copy->paths[i] = memory_copy_string(program->paths[i], error))) ||

@@ -18,7 +18,8 @@ typedef struct Program {
     Text defines;
     Layout *layout;
     ARRAY(Alias) aliases;
-    bool common_aliases; /* each link adds an alias for every common_name */
+    bool common_aliases;    /* each link adds an alias for every common_name */
+    bool from_command_line; /* so its user has no script to change */
     bool frustum_cull;
 
     Values values;

@@ -123,7 +123,11 @@ static bool fail_without_source(const Planner *planner, const Variable *input, c
     error_append(error, ".");
     const char *common = common_name(input, true);
     if (common && layout_find(layout, common)) STRING_COPY(suggestion.best, common);
-    if (!suggestion_append(&suggestion, error)) error_append(error, " Add it to the layout, or give it in values.");
+    bool suggested = suggestion_append(&suggestion, error);
+    if (planner->program->from_command_line)
+        error_append(error, " Rename it, or add --alias %s=%s.", input->name,
+                     suggested ? suggestion.best : "ATTRIBUTE");
+    else if (!suggested) error_append(error, " Add it to the layout, or give it in values.");
     else error_append(error, " Rename it, or add aliases = { %s = \"%s\" }.", input->name, suggestion.best);
     if (has_reversed_alias(planner->program, input)) error_append(error, " The shader's name comes first.");
     else if (common && !planner->program->aliases.count && string_equal(common, suggestion.best))

@@ -39,7 +39,8 @@ static void fill_material(lua_State *lua, const Material *material) {
         lua_newtable(lua);
         push_object(lua, &texture_type, map->texture);
         lua_setfield(lua, -2, "texture");
-        set_string(lua, "uv", map->uv_set ? "uv1" : "uv");
+        lua_pushfstring(lua, map->uv_set ? "uv%d" : "uv", map->uv_set);
+        lua_setfield(lua, -2, "uv");
         set_floats(lua, "transform", map->transform, 9);
         lua_setfield(lua, -2, map_keys[i]);
     }

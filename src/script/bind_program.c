@@ -65,12 +65,17 @@ static void read_defines(Arg arg, Program *program) {
 }
 
 static void read_aliases(Arg arg, Program *program) {
+    static const char *const sets[] = {"common", NULL};
     lua_State *lua = arg.lua;
-    program->common_aliases = arg_is(arg, LUA_TSTRING) && arg_choice(arg, (const char *const[]){"common", NULL}) == 0;
+    program->common_aliases = arg_is(arg, LUA_TSTRING) && arg_choice(arg, sets) == 0;
     if (!arg_given(arg) || program->common_aliases) return;
     if (!arg_is(arg, LUA_TTABLE)) arg_refuse(arg, "\"common\" or a table such as { aPos = \"position\" }");
     int key = lua_gettop(lua) + 1;
     for (lua_pushnil(lua); lua_next(lua, arg.index); lua_settop(lua, key)) {
+        if (lua_isinteger(lua, key)) {
+            program->common_aliases = arg_choice(ARG(lua, key + 1, "an alias with no key"), sets) == 0;
+            continue;
+        }
         Alias alias;
         STRING_COPY(alias.in_shader, arg_string(ARG(lua, key, "each key of aliases")));
         STRING_COPY(alias.ours, arg_string(ARG(lua, key + 1, "each alias")));
@@ -99,6 +104,7 @@ static int new_program(lua_State *lua) {
     program->frustum_cull = arg_boolean_or(description_field(&description, "frustum_cull"), false);
     read_defines(description_field(&description, "defines"), program);
     read_aliases(description_field(&description, "aliases"), program);
+    program->from_command_line = json_array_size(json_object_get(script->host->options, "shaders")) > 0;
     bind_need_gpu(lua);
     FileSet *reads = bind_reads(lua);
     program->shader = program_link(program, bind_error(lua));

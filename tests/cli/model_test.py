@@ -49,6 +49,17 @@ class Viewer(Case):
         self.assertColor(self.render("square.obj", "a.frag").centre(), (0, 0, 255))
         self.assertColor(self.render("square.obj", "a.vert").centre(), self.render("square.obj").centre(), 4)
 
+    def test_an_alias_feeds_a_name_that_is_not_a_common_one(self):
+        self.write("square.obj", SQUARE), self.write("a.frag", FRAGMENT)
+        self.write("a.vert", VERTEX.replace("position", "spot").replace("normal", "aNormal").replace("model", "place"))
+        files = ["square.obj", "a.vert", "a.frag"]
+        self.assertIn("--alias spot=", self.vaolab("check", *files, status=1).stderr)
+        self.assertIn("--alias spot=position", self.vaolab("check", *files, "--alias=spot=postion", status=1).stderr)
+        self.assertIn("--alias place=", self.vaolab("check", *files, "--alias", "spot=position").stderr)
+        self.assertColor(self.render(*files, "--alias", "spot=position", "--alias=place=model").centre(), (0, 0, 255))
+        self.assertIn('not "spot"', self.vaolab("check", *files, "--alias", "spot", status=2).stderr)
+        self.assertIn("your shaders", self.vaolab("check", "square.obj", "--alias", "a=b", status=2).stderr)
+
     def test_a_layout_changes_the_bytes_and_not_the_picture(self):
         self.write("a.vert", """
             #include <vaolab/inputs.glsl>

@@ -63,6 +63,30 @@ test("an OBJ's texture is the right way up, and a missing one is a warning and a
   end
 end)
 
+test("a map is read with the set of UVs that it names", function()
+  write_file("sets.bin", string.pack(("f"):rep(8), -1, -1, 1, -1, -1, 1, 1, 1) .. string.pack("ff", 0.75, 0.25):rep(4))
+  drawing.quarters():save(temp_path "sets.png")
+  local attributes = { POSITION = 0, TEXCOORD_0 = 0, TEXCOORD_1 = 0, TEXCOORD_3 = 1 }
+  local model = vl.model(write_file("sets.gltf", host.json {
+    asset = { version = "2.0" },
+    meshes = { { primitives = { { attributes = attributes, mode = 5, material = 0 } } } },
+    materials = { { pbrMetallicRoughness = { baseColorTexture = { index = 0, texCoord = 3 } } } },
+    textures = { { source = 0, sampler = 0 } },
+    samplers = { { magFilter = 9728, minFilter = 9728 } },
+    images = { { uri = "sets.png" } },
+    accessors = {
+      { bufferView = 0, componentType = 5126, type = "VEC2", count = 4 },
+      { bufferView = 0, byteOffset = 32, componentType = 5126, type = "VEC2", count = 4 },
+    },
+    bufferViews = { { buffer = 0, byteLength = 64 } },
+    buffers = { { uri = "sets.bin", byteLength = 64 } },
+  }))
+  expect_equal(model.materials[1].base_color_map.uv, "uv3")
+  drawing.look_straight()
+  vl.scene:add { model = model, program = vl.programs.unlit }
+  drawing.expect_quarters(vl.capture(), GREEN, GREEN, GREEN, GREEN)
+end)
+
 test("normals and tangents are made when a shader asks, and stay out of the mesh", function()
   local model = vl.model(write_file("bare.obj", SQUARE))
   vl.scene:add {
