@@ -6,9 +6,15 @@
 #include "import/glb.h"
 
 static const char *const known_extensions[] = {
-    "KHR_mesh_quantization",      "KHR_texture_transform", "EXT_meshopt_compression",
-    "KHR_draco_mesh_compression", "KHR_materials_unlit",   "KHR_materials_emissive_strength",
+    "KHR_mesh_quantization",           "KHR_texture_transform",
+    "EXT_meshopt_compression",         "KHR_draco_mesh_compression",
+    "EXT_mesh_gpu_instancing",         "KHR_materials_unlit",
+    "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
 };
+
+/* Parts of the names of extensions that leave the geometry at rest as it is. */
+static const char *const cosmetic_extensions[] = {"_materials_", "_texture_", "_lights_", "_animation_",
+                                                  "_techniques_"};
 
 static bool check_version(const json_t *root, Error *error) {
     const json_t *asset = json_object_get(root, "asset");
@@ -20,15 +26,20 @@ static bool check_version(const json_t *root, Error *error) {
                 least[0] ? least : version);
 }
 
-static bool check_extensions(const json_t *root, Error *error) {
+static bool check_extensions(Import *import, const json_t *root, Error *error) {
     if (!gltf_check_list(root, "extensionsRequired", error)) return false;
     size_t position, unknown = 0;
     const json_t *item;
     json_array_foreach(json_object_get(root, "extensionsRequired"), position, item) {
         const char *name = json_is_string(item) ? json_string_value(item) : "?";
-        bool known = false;
+        bool known = false, cosmetic = false;
         for (size_t i = 0; i < COUNT_OF(known_extensions); i++) known |= string_equal(name, known_extensions[i]);
-        if (known) continue;
+        for (size_t i = 0; i < COUNT_OF(cosmetic_extensions); i++)
+            cosmetic |= strstr(name, cosmetic_extensions[i]) != NULL;
+        if (cosmetic && !known)
+            import_warn(import, "model-skipped", "the extension %.80s is not read, so the model may look different.",
+                        name);
+        if (known || cosmetic) continue;
         if (unknown++) error_append(error, " and %.80s", name);
         else error_set(error, "model-unsupported", "the file requires the extension %.80s", name);
     }
@@ -73,7 +84,7 @@ static void free_lists(Gltf *gltf) {
 
 bool gltf_read_document(Import *import, const json_t *root, Span binary, Model *model, Error *error) {
     Gltf gltf = {.import = import, .model = model, .root = root, .binary = binary};
-    bool done = check_version(root, error) && check_extensions(root, error) && check_lists(root, error) &&
+    bool done = check_version(root, error) && check_extensions(import, root, error) && check_lists(root, error) &&
                 allocate_lists(&gltf, error) && gltf_read_scene(&gltf, error);
     free_lists(&gltf);
     return done;
@@ -109,7 +120,7 @@ static bool find_chunks(Import *import, const Source *file, Span *text, Span *bi
 /* Hands the parser the text a piece at a time, so that the progress line moves. */
 typedef struct {
     Import *import;
-    const char *next, *end;
+    char *next, *end;
 } Feed;
 
 static size_t feed_parser(void *out, size_t size, void *context) {
@@ -130,8 +141,12 @@ static json_t *parse_text(Feed feed, bool has_lines, Error *error) {
         return NULL;
     }
     json_error_t fault;
-    json_t *root = json_load_callback(feed_parser, &feed, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
-    if (root) return root;
+    json_t *root;
+    do {
+        Feed pass = feed;
+        root = json_load_callback(feed_parser, &pass, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    } while (!root && gltf_mend_text(feed.next, feed.end, json_error_code(&fault)));
+    if (root) return gltf_drop_nulls(root), root;
     bool cut = json_error_code(&fault) == json_error_premature_end_of_input;
     error_set(error,
               cut                                                    ? "model-truncated"

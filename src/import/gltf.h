@@ -74,6 +74,13 @@ bool gltf_read_document(Import *import, const json_t *root, Span binary, Model *
 
 /* ---- gltf_json.c ---- */
 
+/* Mends in place two faults of exporters: NaN or infinity, as in an accessor's "min", and names that are not UTF-8.
+ * False if the parser's `fault` is another. */
+bool gltf_mend_text(char *text, const char *end, enum json_error_code fault);
+
+/* Some exporters write null for a key that should be absent. */
+void gltf_drop_nulls(json_t *json);
+
 size_t gltf_count(const Gltf *gltf, const char *list);
 
 /* The object that `reference`, a JSON number, picks from the top-level `list`. `index` may be NULL. */

@@ -58,7 +58,7 @@ bool gltf_accessor(Gltf *gltf, const json_t *reference, Accessor *accessor, Erro
     const json_t *json = accessor->json = gltf_item(gltf, "accessors", reference, &accessor->index, error);
     if (!json) return false;
     return (read_type(accessor, error) && gltf_size(json, "count", GLTF_REQUIRED, &accessor->count, error) &&
-            (!json_object_get(json, "bufferView") || locate(gltf, json, accessor, error))) ||
+            (!accessor->count || !json_object_get(json, "bufferView") || locate(gltf, json, accessor, error))) ||
            gltf_blame("accessors", accessor->index, error);
 }
 

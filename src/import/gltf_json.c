@@ -1,6 +1,8 @@
 /* Checked access to the JSON of a glTF file. */
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "import/gltf.h"
 
@@ -9,6 +11,39 @@ static bool read_size(const json_t *value, size_t *size) {
     if (!json_is_number(value) || number < 0 || number > 0x1p40 || number != floor(number)) return false;
     *size = (size_t)number;
     return true;
+}
+
+static bool is_not_finite(const char *word, size_t length) {
+    char copy[32] = {0}, *end;
+    if (length < 3 || length >= sizeof copy) return false;
+    return !isfinite(strtod(memcpy(copy, word, length), &end)) && !*end;
+}
+
+bool gltf_mend_text(char *text, const char *end, enum json_error_code fault) {
+    bool mended = false, in_string = false;
+    for (char *letter = text, *word = text; letter < end; letter++) {
+        if (fault == json_error_invalid_utf8 && *letter & 0x80) *letter = '?', mended = true;
+        if (in_string && *letter == '\\' && letter + 1 < end) letter++;
+        else if (*letter == '"') in_string = !in_string;
+        if (in_string || !strchr("\",:[]{} \t\r\n", *letter)) continue;
+        if (is_not_finite(word, (size_t)(letter - word))) {
+            /* No number stands in, so that one that is needed is still refused. */
+            memset(word, ' ', (size_t)(letter - word));
+            word[0] = '{', word[1] = '}', mended = true;
+        }
+        word = letter + 1;
+    }
+    return mended;
+}
+
+void gltf_drop_nulls(json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++) gltf_drop_nulls(json_array_get(json, i));
+    for (void *entry = json_object_iter(json), *next; entry; entry = next) {
+        json_t *item = json_object_iter_value(entry);
+        next = json_object_iter_next(json, entry);
+        if (json_is_null(item)) json_object_del(json, json_object_iter_key(entry));
+        else gltf_drop_nulls(item);
+    }
 }
 
 size_t gltf_count(const Gltf *gltf, const char *list) { return json_array_size(json_object_get(gltf->root, list)); }

@@ -88,6 +88,18 @@ static bool read_map(Gltf *gltf, const json_t *json, MapKind kind, Material *mat
     return map->texture != NULL;
 }
 
+/* The older model of surfaces, which Sketchfab writes with no fallback. Its diffuse colour and gloss are taken. */
+static bool read_glossy(Gltf *gltf, const json_t *json, Material *material, Error *error) {
+    float gloss = 1;
+    if (!gltf_numbers(json, "diffuseFactor", material->base_color, 4, error) ||
+        !gltf_numbers(json, "glossinessFactor", &gloss, 1, error))
+        return false;
+    /* A map would scale the gloss down, by half for all that is known here. */
+    material->roughness = 1 - (json_object_get(json, "specularGlossinessTexture") ? gloss / 2 : gloss);
+    material->metallic = 0;
+    return read_map(gltf, json_object_get(json, "diffuseTexture"), MAP_BASE_COLOR, material, error);
+}
+
 static bool read_material(Gltf *gltf, const json_t *json, Material *material, Error *error) {
     const json_t *surface = json_object_get(json, "pbrMetallicRoughness");
     const json_t *normal = json_object_get(json, "normalTexture");
@@ -110,6 +122,9 @@ static bool read_material(Gltf *gltf, const json_t *json, Material *material, Er
         !gltf_numbers(gltf_extension(json, "KHR_materials_emissive_strength"), "emissiveStrength", &glow, 1, error))
         return false;
     for (int i = 0; i < 3; i++) material->emissive[i] *= glow;
+    const json_t *glossy = gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    bool has_fallback = json_object_get(surface, "baseColorTexture") || json_object_get(surface, "baseColorFactor");
+    if (glossy && !has_fallback && !read_glossy(gltf, glossy, material, error)) return false;
     return read_map(gltf, json_object_get(surface, "baseColorTexture"), MAP_BASE_COLOR, material, error) &&
            read_map(gltf, json_object_get(surface, "metallicRoughnessTexture"), MAP_METALLIC_ROUGHNESS, material,
                     error) &&

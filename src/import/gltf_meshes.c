@@ -71,8 +71,7 @@ static bool add_primitive(Gltf *gltf, const json_t *json, size_t index, size_t p
     const json_t *primitive = json_array_get(json_object_get(json, "primitives"), position);
     char name[NAME_SIZE];
     name_primitive(gltf, json, index, position, name);
-    if (!json_is_object(json_object_get(primitive, "attributes")))
-        return FAIL(error, "model-invalid", "\"attributes\" is missing.");
+    if (!json_is_object(primitive)) return FAIL(error, "model-invalid", "it is not a JSON object.");
     if (!json_object_get(json_object_get(primitive, "attributes"), "POSITION")) {
         import_warn(gltf->import, "model-skipped", "mesh \"%s\" has no POSITION and is left out.", name);
         return true;
@@ -92,10 +91,7 @@ const GltfMesh *gltf_mesh(Gltf *gltf, size_t index, Error *error) {
     GltfMesh *mesh = &gltf->meshes[index];
     if (mesh->read) return mesh;
     const json_t *json = json_array_get(json_object_get(gltf->root, "meshes"), index);
-    if (!json_is_array(json_object_get(json, "primitives"))) {
-        error_set(error, "model-invalid", "meshes[%zu] has no list of \"primitives\".", index);
-        return NULL;
-    }
+    if (!gltf_check_list(json, "primitives", error)) return gltf_blame("meshes", index, error), NULL;
     mesh->first_part = gltf->model->parts.count;
     for (size_t i = 0, draco_count = 0; i < json_array_size(json_object_get(json, "primitives")); i++) {
         import_tick(gltf->import);

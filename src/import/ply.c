@@ -92,6 +92,9 @@ static bool apply_corners(Ply *ply, Error *error) {
 static bool connect(Ply *ply, Error *error) {
     if (!cut_polygons(ply, error) || (ply->corners.count && !apply_corners(ply, error))) return false;
     bool faces = ply->triangles.count > 0;
+    if (faces && ply->edges.count)
+        import_warn(ply->import, "model-skipped", "the file has faces, so its %zu edge%s left out.",
+                    ply->edges.count / 2, ply->edges.count == 2 ? " is" : "s are");
     ply->mesh->mode = faces ? MODE_TRIANGLES : ply->edges.count ? MODE_LINES : MODE_POINTS;
     if (ply->mesh->mode == MODE_POINTS) return true;
     uint32_t **items = faces ? &ply->triangles.items : &ply->edges.items, *indices = *items;

@@ -80,6 +80,11 @@ bool ply_blame(const PlyElement *element, size_t row, Error *error);
 
 /* ---- ply_header.c ---- */
 
+/* NumPy's default integers, which Python's writers pass on. No mesh can hold them, so they become doubles. */
+extern const Format ply_int64, ply_uint64;
+
+static inline bool ply_is_wide(const Format *type) { return type == &ply_int64 || type == &ply_uint64; }
+
 /* Also checks that the file is long enough for the counts. */
 bool ply_read_header(Ply *ply, Error *error);
 

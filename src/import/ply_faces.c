@@ -148,6 +148,9 @@ static bool find_meanings(Ply *ply, const PlyElement *element, Faces *faces, Err
     for (int i = 0; i < 4; i++) faces->color[i] = polygons ? ply_find(ply, element, colors[i], false) : -1;
     for (int i = 0; i < 2; i++) faces->ends[i] = edges ? ply_find(ply, element, i ? "vertex2" : "vertex1", false) : -1;
     if (!polygons && !faces->strips) return true;
+    /* The name is only a custom: a first list of integers means the same. */
+    const PlyProperty *first = ply_properties(ply, element);
+    if (faces->indices < 0 && first && first->length && first->type->reading == READ_INTEGER) faces->indices = 0;
     if (faces->indices < 0)
         return FAIL(error, "model-invalid", "element \"%s\" has no list named vertex_indices.", element->name);
     if (ply->triangles.count)

@@ -9,6 +9,9 @@
 
 enum { LINE_SIZE = 1 << 16 };
 
+const Format ply_int64 = {"int64", STORAGE_FLOAT64, READ_INTEGER, 1, 1, 1, 8, false};
+const Format ply_uint64 = {"uint64", STORAGE_FLOAT64, READ_INTEGER, 1, 1, 1, 8, false};
+
 static const Format *find_type(const char *name, Error *error) {
     static const struct {
         const char *name, *sized_name;
@@ -25,6 +28,8 @@ static const Format *find_type(const char *name, Error *error) {
         const Format *integer = format_of(types[i].storage, READ_INTEGER, 1);
         return integer ? integer : format_of(types[i].storage, READ_FLOAT, 1);
     }
+    if (strcasecmp(name, "int64") == 0) return &ply_int64;
+    if (strcasecmp(name, "uint64") == 0) return &ply_uint64;
     error_set(error, "model-invalid",
               "\"%.40s\" is not a PLY type. Those are char, uchar, short, ushort, int, uint, float and double.", name);
     return NULL;

@@ -69,7 +69,7 @@ static bool ascii_number(Ply *ply, const Format *type, double *number, Error *er
     bool ended = ply->next > word && (is_blank(ply, *ply->next) || *ply->next == ply->newline || !ply_bytes_left(ply));
     const StorageInfo *storage = format_storage(type);
     if (ended && (type->reading == READ_FLOAT ||
-                  (*number >= storage->lowest && *number <= storage->highest && *number == (double)(int64_t)*number)))
+                  (*number >= storage->lowest && *number <= storage->highest && *number == floor(*number))))
         return true;
     int length = (int)MIN(strcspn(word, " \t\r\n"), 40);
     if (ended)
@@ -83,10 +83,15 @@ static bool ascii_number(Ply *ply, const Format *type, double *number, Error *er
 bool ply_number(Ply *ply, const Format *type, double *number, Error *error) {
     if (ply->encoding == PLY_ASCII) return ascii_number(ply, type, number, error);
     if (!ply_need(ply, type->size, error)) return false;
-    uint8_t bytes[8];
+    union {
+        uint8_t bytes[8];
+        int64_t sint64;
+        uint64_t uint64;
+    } value = {0};
     for (size_t i = 0; i < type->size; i++)
-        bytes[i] = (uint8_t)ply->next[ply->encoding == PLY_BIG_ENDIAN ? type->size - 1 - i : i];
-    format_unpack(type, bytes, 0, 1, number, 1);
+        value.bytes[i] = (uint8_t)ply->next[ply->encoding == PLY_BIG_ENDIAN ? type->size - 1 - i : i];
+    if (ply_is_wide(type)) *number = type == &ply_int64 ? (double)value.sint64 : (double)value.uint64;
+    else format_unpack(type, value.bytes, 0, 1, number, 1);
     ply->next += type->size;
     return true;
 }
@@ -94,7 +99,7 @@ bool ply_number(Ply *ply, const Format *type, double *number, Error *error) {
 bool ply_length(Ply *ply, const PlyProperty *property, size_t *length, Error *error) {
     double number;
     if (!ply_number(ply, property->length, &number, error)) return false;
-    if (number < 0)
+    if (number < 0 || number > UINT32_MAX)
         return FAIL(error, "model-invalid", "the list \"%s\" has a length of %.0f.", property->name, number);
     *length = (size_t)number;
     return *length * (ply->encoding == PLY_ASCII ? 2 : property->type->size) <= ply_bytes_left(ply) ||

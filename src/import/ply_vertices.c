@@ -52,6 +52,7 @@ static bool plan_group(const Ply *ply, const PlyElement *element, const Group *g
     const Format *format = format_of(type->storage, type->reading == READ_FLOAT ? READ_FLOAT : group->integers, count);
     for (size_t i = 1; i < count; i++)
         if (properties[found[i]].type != type) format = NULL;
+    if (ply_is_wide(type)) format = NULL;
     /* Mixed types, and integers that GL cannot read as this attribute needs, become floats. */
     bool converted = !format;
     if (converted) format = format_float32(count);
@@ -86,11 +87,11 @@ static Layout *plan_layout(Ply *ply, const PlyElement *element, Plan *plan, Erro
                         obstacle);
             continue;
         }
+        const Format *type = ply_is_wide(property->type) ? format_of(STORAGE_FLOAT64, READ_FLOAT, 1) : property->type;
         plan->targets[i] =
-            (Target){.kept = true, .attribute = plan->description.attribute_count, .type = property->type, .scale = 1};
-        const Format *scaled = format_of(property->type->storage, READ_SCALED, 1);
-        if (!layout_description_add(&plan->description, property->name, scaled ? scaled : property->type, error))
-            return NULL;
+            (Target){.kept = true, .attribute = plan->description.attribute_count, .type = type, .scale = 1};
+        const Format *scaled = format_of(type->storage, READ_SCALED, 1);
+        if (!layout_description_add(&plan->description, property->name, scaled ? scaled : type, error)) return NULL;
     }
     Layout *layout = layout_create(&plan->description, error);
     for (Target *target = plan->targets; layout && target < plan->targets + element->property_count; target++)

@@ -69,12 +69,30 @@ static void an_obj_reads_the_same_however_it_was_saved(void **state) {
         "v 0 0 0 # first\nv .5 0 0\nv -.0 2 0\nf 1 2 3 # 4\n",
         "v 0 0 0 1 0 0 1\nv 0.5 0 0 0 1 0 1\nv 0 2 0 0 0 1 1\nf -3 -2 -1\n",
         CORNERS "vt 0.5\nf 1/1 2/1 \\\n 3/1\n",
+        CORNERS "vn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n",
+        CORNERS "vt 0 0\nvn 0 0 1\nf 1/0/1 2/0/1 3/0/0\n",
+        "v 0 0 0 0\nv 0.5 0 0 2\nv 0 2 0 1\nf 1 2 3\n",
+        "# from C:\\art\\\n" CORNERS "f 1 2 3\n",
+        CORNERS "lod 1\nl 1\nf 1 2 3\ncstype bspline\ncurv 0 1 1 2\nparm u 0 0 1 1\nend\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) expect_the_triangle(save_text("form.obj", forms[i]));
+    expect_contains(warnings, "curves and surfaces");
+}
+
+static void odd_material_libraries_cost_no_model(void **state) {
+    save_text("one.mtl", "map_Kd -s 1 1 1 lost.png\nnewmtl grey\n\tKd 0.5\r\nKa spectral a.rfl\nd -halo 0.5\nmap_Kd\n");
+    save_text("number two.mtl", "newmtl green\nKd 0 1 0");
+    const Model *model = load(save_text("two.obj", "mtllib one.mtl number two.mtl\n" CORNERS
+                                                   "usemtl grey\nf 1 2 3\nusemtl green\nf 1 2 3\n"));
+    assert_string_equal(warnings, "");
+    assert_memory_equal(model->materials.items[0].base_color, ((float[]){0.5, 0.5, 0.5, 1}), 4 * sizeof(float));
+    assert_memory_equal(model->materials.items[1].base_color, ((float[]){0, 1, 0, 1}), 4 * sizeof(float));
 }
 
 static void an_obj_keeps_points_lines_and_concave_faces(void **state) {
     assert_int_equal(load(save_text("cloud.obj", "o scan\n" CORNERS))->points, 3);
+    assert_int_equal(load(save_text("cloud.obj", CORNERS "vn 0 0 1\n"))->points, 3);
+    assert_int_equal(load(save_text("cloud.obj", "v 1 2 3"))->points, 1);
     const Model *model = load(save_text("mixed.obj", CORNERS "f 1 2 3\nf 1 1 1 1\nl 1 2 3\np 1\n"));
     assert_true(model->triangles == 3 && model->lines == 2 && model->points == 1);
     const Mesh *notch = load_mesh(save_text("notch.obj", "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 2 1 0\nv 0 4 0\nf 1 2 3 4 5\n"));
@@ -98,6 +116,8 @@ static void an_stl_may_be_text_or_binary_and_zero_normals_are_none(void **state)
     expect_layout(load_mesh("text.stl"), "position:float32x3");
     expect_the_triangle(save_text("text.STL", "SOLID\nFACET NORMAL 0 0 1\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 0.5 0 0\n"
                                               "VERTEX 0 2 0\nENDLOOP\nENDFACET\nENDSOLID\n"));
+    expect_the_triangle(save_text("text.stl", "\n solid\nfacet normal -nan(ind) 1.#QNAN 0\nouter loop\nvertex 0 0 0\n"
+                                              "vertex 0.5 0 0\nvertex 0 2 0\nendloop\nendfacet\nendsolid"));
     uint8_t bytes[84 + 50 + 2] = "solid, but binary";
     bytes[80] = 1;
     memcpy(bytes + 84, (float[]){0, 0, 1, 0, 0, 0, 0.5, 0, 0, 0, 2, 0}, 48);
@@ -105,6 +125,8 @@ static void an_stl_may_be_text_or_binary_and_zero_normals_are_none(void **state)
     EXPECT_VERTEX(load_mesh("binary.stl"), "normal", 0, 0, 0, 1);
     save("binary.stl", bytes, 120);
     expect_refusal("binary.stl", "model-truncated", "has 120 bytes and needs 134");
+    bytes[80] = 0;
+    save("uncounted.stl", bytes, 134), expect_the_triangle("uncounted.stl");
 }
 
 static void collada_and_fbx_keep_their_nodes(void **state) {
@@ -211,6 +233,7 @@ int main(void) {
         cmocka_unit_test(missing_materials_and_textures_are_warnings),
         cmocka_unit_test(names_from_windows_match_in_any_letter_case),
         cmocka_unit_test(an_obj_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(odd_material_libraries_cost_no_model),
         cmocka_unit_test(an_obj_keeps_points_lines_and_concave_faces),
         cmocka_unit_test(damaged_text_names_its_cause),
         cmocka_unit_test(an_stl_may_be_text_or_binary_and_zero_normals_are_none),

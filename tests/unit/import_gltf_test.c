@@ -208,6 +208,50 @@ static void meshopt_views_are_decoded_and_checked(void **state) {
     expect_refusal(compressed(size, 21), "model-invalid", "21 bytes");
 }
 
+static void what_exporters_write_against_the_rules_still_loads(void **state) {
+    static const char *const cases[] = {
+        "'extras':{'min':[NaN,-Infinity,-nan(ind)],'max':[inf,1.797693134862316e+308,null],'a \\' NaN':NaN}",
+        "'nodes':[{'mesh':0,'name':'caf\xE9','extras':NaN}]",
+        "'scene':null,'nodes':[{'mesh':0,'matrix':null,'children':null}]," MESH(TRIANGLE ",'material':null"),
+        "'scenes':[{'nodes':[1,0,0]}],'nodes':[{'children':[1]},{'mesh':0}]",
+        "'nodes':[{'mesh':1,'children':[1]},{'mesh':0}],'meshes':[{'primitives':[{}, {" TRIANGLE "}]},{}]",
+        MESH(TRIANGLE "},{'attributes':{'POSITION':4}") "," WITH_ACCESSOR(
+            "'bufferView':-1,'componentType':5126,'type':'VEC3','count':0"),
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_int_equal(load(glb(cases[i]))->triangles, 1);
+    assert_string_equal(load(glb("'nodes':[{'name':'a NaN b','extras':NaN}]"))->nodes.items[0].name, "a NaN b");
+    expect_refusal(glb("'nodes':[{'scale':[1,NaN,1]}]"), "model-invalid", "\"scale\" must be 3 numbers");
+}
+
+static void extensions_of_looks_alone_do_not_stop_a_load(void **state) {
+    assert_int_equal(
+        load(glb("'extensionsRequired':['KHR_materials_sheen','KHR_texture_basisu','KHR_lights_punctual']"))->triangles,
+        1);
+    expect_contains(warnings, "KHR_texture_basisu is not read");
+    save_picture("skin.png");
+    const Material *material =
+        load(glb(TEXTURED ",'images':[{'uri':'skin.png'}],'extensionsRequired':['KHR_materials_pbrSpecularGlossiness'],"
+                          "'materials':[{'extensions':{'KHR_materials_pbrSpecularGlossiness':"
+                          "{'diffuseFactor':[0.5,1,1,1],'glossinessFactor':0.25,'diffuseTexture':{'index':0}}}}]"))
+            ->materials.items;
+    assert_true(material->base_color[0] == 0.5 && material->roughness == 0.75 && material->metallic == 0);
+    assert_non_null(material->maps[MAP_BASE_COLOR].texture);
+    assert_string_equal(warnings, "");
+}
+
+#define INSTANCES(attributes)                                                                                          \
+    "'extensionsRequired':['EXT_mesh_gpu_instancing'],'nodes':[{'mesh':0,'scale':[2,1,1],"                             \
+    "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{" attributes "}}}}]"
+
+static void instances_are_placed_within_their_node(void **state) {
+    const Model *model = load(glb(INSTANCES("'TRANSLATION':0,'SCALE':0,'_ID':2")));
+    assert_true(model->triangles == 4 && model->parts.count == 1);
+    assert_true(model->box.max[0] == 28 && model->box.max[1] == 21 && model->box.max[2] == 7);
+    expect_allocation_failures_handled("test.glb");
+    expect_refusal(glb(INSTANCES("'ROTATION':0")), "model-invalid", "ROTATION does not suit");
+    expect_refusal(glb(INSTANCES("'SCALE':0,'_ID':3")), "model-invalid", "different counts");
+}
+
 static void mistakes_name_their_place_and_cause(void **state) {
     static const char *const cases[][3] = {
         {"'extensionsRequired':['KHR_texture_transform','EXT_other']", "model-unsupported", "extension EXT_other,"},
@@ -273,6 +317,9 @@ int main(void) {
         cmocka_unit_test(a_texture_that_cannot_be_read_gets_a_stand_in),
         cmocka_unit_test(buffers_come_from_files_and_data_uris),
         cmocka_unit_test(meshopt_views_are_decoded_and_checked),
+        cmocka_unit_test(what_exporters_write_against_the_rules_still_loads),
+        cmocka_unit_test(extensions_of_looks_alone_do_not_stop_a_load),
+        cmocka_unit_test(instances_are_placed_within_their_node),
         cmocka_unit_test(mistakes_name_their_place_and_cause),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(every_truncation_is_refused),

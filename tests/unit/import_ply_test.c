@@ -117,6 +117,32 @@ static void strips_and_edges_are_read(void **state) {
                      2);
 }
 
+static void integers_may_have_64_bits_and_the_list_any_name(void **state) {
+    for (int big = 0; big <= 1; big++) {
+        Text file = {0};
+        text_printf(&file,
+                    "ply\nformat binary_%s_endian 1.0\nelement vertex 3\nproperty int64 x\nproperty int64 y\n"
+                    "property uint64 id\nelement face 1\nproperty list uint64 int64 corners\nend_header\n",
+                    big ? "big" : "little");
+        const int64_t numbers[] = {0, 0, -1, -1, 0, 5, 0, 2, 6, 3, 0, 1, 2};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++) put(&file, big, &numbers[i], 8);
+        save("wide.ply", file.chars, file.length);
+        const Mesh *mesh = load_mesh("wide.ply");
+        expect_layout(mesh, "position:float32x2 id:float64");
+        EXPECT_VERTEX(mesh, "position", 1, -1, 0);
+        EXPECT_VERTEX(mesh, "id", 0, 0x1p64);
+        assert_float_equal(covered_area(mesh), 1, 0);
+        text_free(&file);
+    }
+}
+
+static void edges_beside_faces_are_not_lost_in_silence(void **state) {
+    load(save_text("both.ply", ASCII "element vertex 3\n" XYZ FACES(1) "element edge 1\nproperty int vertex1\n"
+                                                                       "property int vertex2\nend_header\n" CORNERS
+                                                                       "3 0 1 2\n0 1\n"));
+    expect_contains(warnings, "1 edge is left out");
+}
+
 static void uvs_and_colours_of_faces_move_to_the_vertices(void **state) {
     save_picture("scan.png");
     const Model *model =
@@ -174,6 +200,8 @@ int main(void) {
         cmocka_unit_test(numbers_that_straddle_the_window_read_exactly),
         cmocka_unit_test(faces_may_be_concave_and_come_first),
         cmocka_unit_test(strips_and_edges_are_read),
+        cmocka_unit_test(integers_may_have_64_bits_and_the_list_any_name),
+        cmocka_unit_test(edges_beside_faces_are_not_lost_in_silence),
         cmocka_unit_test(uvs_and_colours_of_faces_move_to_the_vertices),
         cmocka_unit_test(zero_normals_are_none_and_nan_stays_out_of_the_box),
         cmocka_unit_test(mistakes_name_their_line_and_cause),

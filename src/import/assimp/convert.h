@@ -39,8 +39,8 @@ json_t *output_uri(const char *path);
 
 /* ---- tidy.c, files.c, meshes.c, materials.c ---- */
 
-/* Replaces standard input with a tidier copy, if it needs one. */
-void convert_tidy_input(const char *name);
+/* Replaces the open file with a tidier copy, if it needs one. */
+void convert_tidy(int descriptor, const char *name);
 
 /* Files for assimp. `name` is standard input; every other one is reported, and must be a regular file. */
 struct aiFileIO convert_files(const char *name);

@@ -36,14 +36,16 @@ static enum aiReturn seek_file(struct aiFile *calls, size_t offset, enum aiOrigi
     return aiReturn_SUCCESS;
 }
 
-static int open_other(const char *model, const char *written, size_t *size) {
+static int open_other(const char *model, const char *written) {
     static bool warned;
     char path[PATH_SIZE];
     Error error;
     if (!path_resolve(path, NULL, written, &error)) return -1;
     file_match_case(path);
     event_emit("read", "{s:o}", "uri", output_uri(path));
-    int descriptor = file_open(path, NULL, size, &error);
+    size_t size;
+    int descriptor = file_open(path, NULL, &size, &error);
+    if (descriptor >= 0 && path_has_extension(path, ".mtl")) convert_tidy(descriptor, path);
     /* assimp tries several spellings of each name. */
     if (descriptor < 0 && !warned && path_has_extension(model, ".obj")) {
         convert_warn("material-missing", "default materials stand in: %s", error.message);
@@ -56,10 +58,9 @@ static struct aiFile *open_file(struct aiFileIO *files, const char *path, const 
     File file = {
         .calls = {.ReadProc = read_file, .TellProc = tell_file, .FileSizeProc = measure_file, .SeekProc = seek_file}};
     if (mode[0] != 'r') return NULL;
-    if (string_equal(path, files->UserData))
-        file.size = (size_t)lseek(file.descriptor = dup(STDIN_FILENO), 0, SEEK_END);
-    else file.descriptor = open_other(files->UserData, path, &file.size);
+    file.descriptor = string_equal(path, files->UserData) ? dup(STDIN_FILENO) : open_other(files->UserData, path);
     if (file.descriptor < 0) return NULL;
+    file.size = (size_t)lseek(file.descriptor, 0, SEEK_END);
     /* assimp's OBJ reader would drop the line that a byte order mark starts. */
     char start[4] = {0};
     if (pread(file.descriptor, start, 3, 0) == 3 && string_equal(start, "\xEF\xBB\xBF")) file.start = 3, file.size -= 3;

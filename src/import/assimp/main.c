@@ -186,7 +186,7 @@ int main(int argument_count, char **arguments) {
     if (string_equal(arguments[1], DRACO_TASK)) {
         decode_draco(output.binary);
     } else {
-        convert_tidy_input(arguments[1]);
+        convert_tidy(STDIN_FILENO, arguments[1]);
         output.scene = read_scene(arguments[1]);
         convert_scene(&output);
     }
