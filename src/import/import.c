@@ -37,7 +37,7 @@ static bool read_model(Import *import, Model *model, Error *error) {
     source_close(&file);
     if (done && !model->parts.count) import_warn(import, "model-empty", "the model has nothing to draw.");
     model->srgb_colors = reader->read != gltf_read;
-    return done && model_measure(import, model, error);
+    return done && (!model->srgb_colors || model_scale_colors(model, error)) && model_measure(import, model, error);
 }
 
 Model *import_model(const char *path, FileSet *reads, Error *error) {

@@ -70,6 +70,11 @@ ModelNode model_node(const char *name, size_t first_part, size_t part_count);
 /* Fills in the counts and the box. */
 bool model_measure(Import *import, Model *model, Error *error);
 
+/* ---- model_colors.c ---- */
+
+/* Takes vertex colours that go up to 255, in floats or 16 bits, to the range that their format means. */
+bool model_scale_colors(Model *model, Error *error);
+
 /* ---- model_images.c ---- */
 
 /* The path of a file that the model names: as written, or else by its last part alone beside the model, since

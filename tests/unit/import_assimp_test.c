@@ -99,6 +99,14 @@ static void an_obj_keeps_points_lines_and_concave_faces(void **state) {
     assert_float_equal(covered_area(notch), 10, 1e-6);
 }
 
+static void an_objs_colours_may_be_bytes_or_on_some_vertices_only(void **state) {
+    const Mesh *mesh = load_mesh(save_text("bytes.obj", "v 0 0 0 255 51 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n"));
+    EXPECT_VERTEX(mesh, "color", 0, 1, 0.2, 0, 1);
+    mesh = load_mesh(save_text("some.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0 0 0.5 0\nf 1 2 3\n"));
+    EXPECT_VERTEX(mesh, "color", 0, 1, 1, 1, 1);
+    EXPECT_VERTEX(mesh, "color", 2, 0, 0.5, 0, 1);
+}
+
 static void damaged_text_names_its_cause(void **state) {
     expect_refusal(save_text("bad.obj", CORNERS "f 1 2 4\n"), "model-invalid", "index out of range");
     expect_refusal(save_text("bad.obj", CORNERS "v 1 2\nf 1 2 3\n"), "model-invalid", "line 4 has only 2 numbers");
@@ -235,6 +243,7 @@ int main(void) {
         cmocka_unit_test(an_obj_reads_the_same_however_it_was_saved),
         cmocka_unit_test(odd_material_libraries_cost_no_model),
         cmocka_unit_test(an_obj_keeps_points_lines_and_concave_faces),
+        cmocka_unit_test(an_objs_colours_may_be_bytes_or_on_some_vertices_only),
         cmocka_unit_test(damaged_text_names_its_cause),
         cmocka_unit_test(an_stl_may_be_text_or_binary_and_zero_normals_are_none),
         cmocka_unit_test(collada_and_fbx_keep_their_nodes),

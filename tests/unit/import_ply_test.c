@@ -143,6 +143,23 @@ static void edges_beside_faces_are_not_lost_in_silence(void **state) {
     expect_contains(warnings, "1 edge is left out");
 }
 
+static void colours_reach_1_whatever_their_type_and_range(void **state) {
+    static const char *const cases[][2] = {{"float", "1 0.2 0"},
+                                           {"float", "255 51 0"},
+                                           {"int", "255 51 0"},
+                                           {"ushort", "255 51 0"},
+                                           {"ushort", "65535 13107 0"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[512];
+        const char *type = cases[i][0];
+        snprintf(text, sizeof text,
+                 ASCII "element vertex 1\n" XYZ "property %s red\nproperty %s green\nproperty %s blue\n"
+                       "end_header\n0 0 0 %s\n",
+                 type, type, type, cases[i][1]);
+        EXPECT_VERTEX(load_mesh(save_text("dot.ply", text)), "color", 0, 1, 0.2, 0);
+    }
+}
+
 static void uvs_and_colours_of_faces_move_to_the_vertices(void **state) {
     save_picture("scan.png");
     const Model *model =
@@ -202,6 +219,7 @@ int main(void) {
         cmocka_unit_test(strips_and_edges_are_read),
         cmocka_unit_test(integers_may_have_64_bits_and_the_list_any_name),
         cmocka_unit_test(edges_beside_faces_are_not_lost_in_silence),
+        cmocka_unit_test(colours_reach_1_whatever_their_type_and_range),
         cmocka_unit_test(uvs_and_colours_of_faces_move_to_the_vertices),
         cmocka_unit_test(zero_normals_are_none_and_nan_stays_out_of_the_box),
         cmocka_unit_test(mistakes_name_their_line_and_cause),

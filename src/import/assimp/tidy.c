@@ -16,7 +16,7 @@ typedef struct {
     FILE *out;
     bool needed, has_numbers, has_primitives, has_curves;
     size_t line;
-    size_t positions, uvs, normals; /* counted by the first pass */
+    size_t positions, colors, uvs, normals; /* counted by the first pass */
 } Tidier;
 
 static bool is_blank(char letter) { return (unsigned char)letter <= ' '; }
@@ -68,6 +68,7 @@ static void tidy_numbers(Tidier *tidier, const char *start, const char *end) {
                      count, plural(count));
     size_t wanted = !position ? MIN(MAX(count, 2), 3) : count < 6 ? 3 : 6;
     tidier->needed |= has_bare_point || wanted != count;
+    if (!tidier->out) tidier->colors += wanted == 6;
     if (!tidier->out) ++*(position ? &tidier->positions : start[1] == 't' ? &tidier->uvs : &tidier->normals);
     /* A point cloud's normals must pair off with its points. */
     if (!tidier->out || (start[1] == 'n' && !tidier->has_primitives && tidier->normals != tidier->positions)) return;
@@ -78,6 +79,8 @@ static void tidy_numbers(Tidier *tidier, const char *start, const char *end) {
         putc_unlocked(*letter, tidier->out);
     }
     if (wanted > count) fputs(" 0", tidier->out);
+    /* assimp lists colours apart from positions, so a vertex with none would take the next one's. */
+    if (position && wanted == 3 && tidier->colors) fputs(" 1 1 1", tidier->out);
 }
 
 /* Exporters write "1/1/1" or "1/0/1" in a file with no UVs. assimp takes the first for points, and refuses the second.
@@ -162,7 +165,7 @@ static void tidy_obj(Tidier *tidier) {
     if (!tidier->has_numbers)
         convert_fail("model-invalid",
                      "it has no geometry: no line starts with \"v\". Check that it is whole, and OBJ.");
-    tidier->needed |= !tidier->has_primitives;
+    tidier->needed |= !tidier->has_primitives || (tidier->colors && tidier->colors != tidier->positions);
     if (tidier->out) fputs("# assimp refuses a very short file\n", tidier->out);
 }
 
