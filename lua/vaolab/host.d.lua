@@ -23,6 +23,12 @@ function host.fail(code, message, file) end
 ---@param message string
 function host.warn(code, message) end
 
+---Raises unless `description` is nil, or a table with no keys but these.
+---@param name string For messages.
+---@param description any
+---@param keys string[]
+function host.check_keys(name, description, keys) end
+
 ---An empty table is a list, unless its metatable's `__name` is "object". NaN and infinities are null.
 ---@param value any
 ---@param indent? boolean

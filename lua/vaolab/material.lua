@@ -1,4 +1,6 @@
 -- A material as a shader takes it: named values, and render state.
+local host = require "vaolab.host"
+
 local material = {}
 
 ---The maps, each of which is the sampler `<name>_map` and the matrix `<name>_transform`.
@@ -7,9 +9,30 @@ material.MAPS = { "base_color", "metallic_roughness", "normal", "occlusion", "em
 local NUMBERS =
   { "base_color", "emissive", "metallic", "roughness", "normal_scale", "occlusion_strength", "alpha_cutoff" }
 
+local KEYS = { "name", "alpha_mode", "double_sided", "unlit", "srgb_colors", table.unpack(NUMBERS) }
+for _, name in ipairs(material.MAPS) do
+  KEYS[#KEYS + 1] = name .. "_map"
+end
+local ALPHA_MODES = { opaque = true, mask = true, blend = true }
+
+---Its numbers and textures are checked later, against the shader.
+---@param source any
+function material.check(source)
+  host.check_keys("material", source, KEYS)
+  for _, name in ipairs(material.MAPS) do
+    if source[name .. "_map"] then
+      host.check_keys(name .. "_map", source[name .. "_map"], { "texture", "uv", "transform" })
+    end
+  end
+  if source.alpha_mode and not ALPHA_MODES[source.alpha_mode] then
+    host.fail("unknown-choice", 'alpha_mode must be "opaque", "mask" or "blend".')
+  end
+end
+
 ---@param source vl.Material
 ---@return vl.Values
 function material.maps(source)
+  material.check(source)
   local values = {}
   for _, name in ipairs(material.MAPS) do
     local map = source[name .. "_map"]

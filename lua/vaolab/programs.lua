@@ -35,6 +35,9 @@ end
 ---@param mesh vl.Mesh
 ---@return vaolab.Inputs
 local function describe(mesh)
+  if getmetatable(mesh) ~= "mesh" then
+    host.fail("argument-type", ("a chooser needs a mesh, but got a %s."):format(type(mesh)))
+  end
   local spelled = { position = "position:vec4" }
   for _, attribute in ipairs(mesh.layout.attributes) do
     spelled[attribute.name] = spell(attribute)
@@ -116,6 +119,20 @@ local function link(inputs, stages, features)
   }
 end
 
+---@param source? vl.Material
+---@param values? vl.Values
+---@return vl.Material
+---@return vl.Values
+local function checked(source, values)
+  if source then
+    material.check(source)
+  end
+  if values and type(values) ~= "table" then
+    host.fail("argument-type", ("values must be a table, but it is a %s."):format(type(values)))
+  end
+  return source or NONE, values or NONE
+end
+
 local programs = {}
 
 ---A chooser of programs that have the built-in vertex shader.
@@ -123,9 +140,10 @@ local programs = {}
 ---@param maps? string[] The maps that the fragment shader has a use for; all by default.
 ---@return vl.Chooser
 function programs.chooser(stages, maps)
+  host.check_keys("vl.programs.chooser", stages or false, { "name", "vertex", "fragment", "geometry" })
   local cache = {}
   return function(mesh, source, values)
-    source, values = source or NONE, values or NONE
+    source, values = checked(source, values)
     local inputs = inputs_by_mesh[mesh] or describe(mesh)
     local features = list_features(inputs, source, values, maps or material.MAPS)
     local key = table.concat(features, " ")
@@ -144,11 +162,11 @@ local warned_of_color = false
 ---@type vl.Chooser
 function programs.lit(mesh, source, values)
   -- The shader has the word, as an attribute's name, so the usual warning does not come.
-  if values and values.color and not warned_of_color then
+  if type(values) == "table" and values.color and not warned_of_color then
     warned_of_color = true
     host.warn("unknown-value", 'program "lit" does not use the value "color". Did you mean "base_color"?')
   end
-  return (source and source.unlit and programs.unlit or shaded)(mesh, source, values)
+  return (type(source) == "table" and source.unlit and programs.unlit or shaded)(mesh, source, values)
 end
 
 return programs

@@ -26,6 +26,16 @@ static int warn(lua_State *lua) {
     return 0;
 }
 
+static int check_keys(lua_State *lua) {
+    const char *keys[32] = {0};
+    Arg list = ARG(lua, 3, "the keys");
+    size_t count = arg_list(list);
+    if (count >= COUNT_OF(keys)) arg_refuse(list, "a shorter list");
+    for (size_t i = 0; i < count; i++) keys[i] = arg_string(arg_item(list, i));
+    arg_description(ARG(lua, 2, arg_string(ARG(lua, 1, "the name"))), keys, 0);
+    return 0;
+}
+
 static int json(lua_State *lua) {
     luaL_checkany(lua, 1);
     push_json_text(lua, 1, lua_toboolean(lua, 2));
@@ -112,6 +122,7 @@ void bind_open_host(lua_State *lua) {
     static const luaL_Reg functions[] = {
         {"fail", fail},
         {"warn", warn},
+        {"check_keys", check_keys},
         {"json", json},
         {"output", output},
         {"write", write_file},

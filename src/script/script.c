@@ -12,6 +12,7 @@ static const char module_key;
 static void note_starving(Script *script, size_t old_size) {
     /* Calls cannot be read while their stack is being moved, and no value takes more than 16 bytes of it. */
     bool may_be_stack = old_size && old_size < (size_t)LUAI_MAXSTACK * 17;
+    script->starved = true;
     int line;
     const char *file = watchdog_thread() && !may_be_stack ? bind_caller(watchdog_thread(), &line) : NULL;
     if (file) STRING_COPY(script->starved_file, file), script->starved_line = line;
@@ -144,7 +145,7 @@ static void explain_starving(const Script *script, Error *error) {
 bool script_call(Script *script, int (*function)(lua_State *lua), void *context, Error *error) {
     lua_State *lua = script->lua;
     size_t others = impose_limits(script, lua);
-    script->starved_file[0] = '\0';
+    script->starved = false, script->starved_file[0] = '\0';
     lua_pushcfunction(lua, bind_catch);
     lua_pushcfunction(lua, function);
     lua_pushlightuserdata(lua, context);
@@ -154,7 +155,9 @@ bool script_call(Script *script, int (*function)(lua_State *lua), void *context,
     values_clear(&script->values);
     script_settle_doubts(script);
     if (status == LUA_OK) return true;
-    if (status == LUA_ERRMEM) explain_starving(script, error);
+    /* Lua calls it an overflow when it has no memory to grow a stack. */
+    bool overflowed = status == LUA_ERRERR || string_starts_with(script->error.message, "stack overflow");
+    if (status == LUA_ERRMEM || (script->starved && overflowed)) explain_starving(script, error);
     else if (status == LUA_ERRERR) error_set(error, "script-error", "the script's calls are nested too deeply.");
     else *error = script->error;
     return false;

@@ -59,7 +59,8 @@ typedef struct Script {
     EventListener listener;
     json_t *events;               /* not yet delivered */
     size_t owned_bytes;           /* against the host's limit */
-    char starved_file[PATH_SIZE]; /* where Lua was last refused memory, if that is known */
+    bool starved;                 /* Lua was refused memory during this call */
+    char starved_file[PATH_SIZE]; /* where, if that is known */
     int starved_line;
     size_t lua_bytes, native_bytes_told;
 } Script;

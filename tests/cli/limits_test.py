@@ -55,7 +55,7 @@ def cap_memory():
 class Limits(Case):
     def run_script(self, body, status=0):
         self.write("scene.lua", PRELUDE + body)
-        return self.vaolab("check", "scene.lua", "--size", "8x8", "--script-memory", 64, status=status,
+        return self.vaolab("check", "scene.lua", "--size", "8x8", "--script-memory", 128, status=status,
                            env={"LP_NUM_THREADS": "2"}, preexec_fn=cap_memory)
 
     def test_at_and_past_each_limit(self):

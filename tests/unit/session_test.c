@@ -48,7 +48,8 @@ static int open_session(void **state) {
                            "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
                            "-1 -1 0\n1 -1 0\n-1 1 0\n3 0 1 2\n");
     save_text("a.glsl", "in vec4 position; in float tint; out float shade;");
-    save_text("a.vert", "#version 330 core\n#include \"a.glsl\"\nvoid main() { gl_Position = position; shade = tint; }");
+    save_text("a.vert",
+              "#version 330 core\n#include \"a.glsl\"\nvoid main() { gl_Position = position; shade = tint; }");
     save_text("a.frag", "#version 330 core\nin float shade; uniform sampler2D map; out vec4 result;\n"
                         "void main() { result = shade * texture(map, vec2(0)); }");
     assert_true(options_parse(&options, 4, (char *[]){"vaolab", "scene.lua", "--size", "4x4"}, &error));
@@ -81,7 +82,7 @@ static void fail_allocations(bool (*attempt)(void), uint32_t usual_step) {
         expect_first_picture();
     }
     assert_true(refusals > 0);
-    assert_in_range(gpu_info()->live[GPU_VAO], vaos, vaos + refusals);
+    assert_int_equal(gpu_info()->live[GPU_VAO], vaos);
 }
 
 static bool reload(void) { return session_load(&session, 0, &error); }
@@ -112,7 +113,9 @@ static bool recover(void) {
 }
 
 static void memory_runs_out_in_a_reload(void **state) { (void)state, fail_allocations(reload, 24); }
-static void memory_runs_out_while_files_are_read(void **state) { (void)state, fail_allocations(reload_everything, 400); }
+static void memory_runs_out_while_files_are_read(void **state) {
+    (void)state, fail_allocations(reload_everything, 400);
+}
 static void memory_runs_out_in_a_frame(void **state) { (void)state, fail_allocations(update_and_draw, 1); }
 static void memory_runs_out_in_a_relink(void **state) { (void)state, fail_allocations(relink, 16); }
 static void memory_runs_out_in_a_recovery(void **state) { (void)state, fail_allocations(recover, 16); }

@@ -80,7 +80,7 @@ local calls = {
                aliases = { position = "position" }, layout = have.layout, frustum_cull = true, name = "p" } }
   end,
   ["vl.programs.lit"] = function(have) return { have.mesh, material(have), { roughness = 1 } } end,
-  ["vl.programs.chooser"] = function() return { { fragment_source = COVER }, { "base_color_map" } } end,
+  ["vl.programs.chooser"] = function() return { { name = "own", fragment = "own.frag" }, { "base_color" } } end,
   ["vl.image"] = function() return { pixels() }, { "picture.png" } end,
   ["vl.texture"] = function(have)
     local side = vl.image { width = 1, height = 1, bytes = "abcd" }
@@ -132,6 +132,7 @@ local calls = {
   set_data = function() return { { { 1, 1, 1, 1 } }, 1 } end,
   set_indices = function() return { { 2, 1, 0 }, "uint16" }, { "\0\1\2", "uint8" } end,
   repack = function() return { "position:float16x3 uv:vec2" } end,
+  resize = function() return { 4 } end,
   set_pose = function() return { 1, 2, 3, 0, 0, 0, 1 } end,
   frame = function() return { bounds(), 1 } end,
   pixel = function() return { 1, 0 } end,

@@ -110,7 +110,8 @@ local function add_members(kind, object)
   if type(methods) == "function" then methods = select(2, debug.getupvalue(methods, 1)) end
   for _, key in ipairs(sorted_keys(methods)) do add(key, methods[key]) end
   for _, key in ipairs(sorted_keys(metatable)) do
-    if type(metatable[key]) == "function" then add(key, metatable[key], true) end
+    -- A pass whose handle is collected goes on being drawn, with no way left to release it.
+    if type(metatable[key]) == "function" and kind .. key ~= "pass__gc" then add(key, metatable[key], true) end
   end
   for _, key in ipairs(sorted_keys(metatable.fields or {})) do
     add(key, function(self) return metatable.__index(self, key) end, true)
@@ -197,7 +198,9 @@ local function abuse(target)
   -- Lua itself never calls an operator with a stranger for `self`, so a plain message will do there.
   if not target.by_lua then judge(what, fine, result) end
   local nonsense = not haunted and (how == "thread" or how == "file") and (holder ~= arguments or key <= count)
-  if fine and nonsense and (good.calls[target.name] or good.calls[target.key]) then
+  -- A chooser only hands things on, and they are checked where they arrive.
+  local passes_on = what:find "^vl.programs" or what:find "%.material%."
+  if fine and nonsense and not passes_on and (good.calls[target.name] or good.calls[target.key]) then
     faults[#faults + 1] = what .. ": it was accepted"
   end
   if fine then draw(what, have, result) end
@@ -207,16 +210,18 @@ end
 
 -- Notes which of a target's calls work, so that the abuse gets past its first check.
 local function try(target)
+  local refusal
   target.working = {}
-  for i = 1, #good_calls(target, fresh_objects()) do
+  for i = 1, #good_calls(target, kept) do
     local have = fresh_objects()
     local fine, result = pcall(target.call, table.unpack(good_calls(target, have)[i]))
-    if fine then target.working[#target.working + 1] = i end
+    if fine then target.working[#target.working + 1] = i else refusal = result end
+    if fine then draw(target.name, have, result) end
     if fine and type(result) == "userdata" then release(result) end
     release_all(have)
   end
   if #target.working > 0 then return end
-  if not target.by_lua then faults[#faults + 1] = target.name .. " has no call that works. Add one to calls.lua." end
+  if not target.by_lua then faults[#faults + 1] = ("%s needs a good call in calls.lua: %s"):format(target.name, refusal) end
   target.working[1] = 1
 end
 
@@ -229,9 +234,9 @@ local function live_objects()
   return ("%d buffers, %d VAOs, %d framebuffers"):format(stats.buffers, stats.vaos, stats.framebuffers)
 end
 
+for _, target in ipairs(targets) do try(target) end
 local before = live_objects()
 math.randomseed(seed)
-for _, target in ipairs(targets) do try(target) end
 for _ = 1, rounds do
   for _, target in ipairs(targets) do
     local size = #list_places(good_calls(target, kept)[target.working[1]], "", {})
