@@ -10,6 +10,7 @@ static void destroy(void *self) {
     object_release(mesh->indices);
     object_release(mesh->source);
     object_release(mesh->model);
+    object_release(mesh->cached);
 }
 
 bool mesh_check_vertex_count(size_t vertex_count, Error *error) {

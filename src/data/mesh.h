@@ -55,6 +55,9 @@ typedef struct Mesh {
     void *model;         /* the Model that it came from, if a script took it from one; keeps that in the asset cache */
     uint64_t revision;   /* of the last change */
 
+    uint64_t lineage, lineage_revision; /* see mesh_reuse.h */
+    struct Mesh *cached;                /* what mesh_derive made it from; keeps that in the asset cache */
+
     Box box; /* see mesh_box */
     uint64_t box_revision;
     Box loose_box; /* see mesh_loose_box */

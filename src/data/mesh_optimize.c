@@ -1,5 +1,7 @@
 #include "data/mesh_optimize.h"
 
+#include "data/mesh_reuse.h"
+
 #include <meshoptimizer.h>
 
 /* What one call of meshopt_generateVertexRemapMulti can compare. */
@@ -82,6 +84,17 @@ static bool reorder(Mesh *mesh, uint32_t *indices, uint32_t *remap, uint32_t *or
     return done;
 }
 
+static Mesh *make_optimized(const Mesh *original, const void *unused, Error *error) {
+    (void)unused;
+    size_t count = mesh_element_count(original), vertex_count = original->vertex_count;
+    Mesh *mesh = mesh_clone(original, error);
+    uint32_t *indices = mesh ? memory_resize(NULL, count + 2 * vertex_count, sizeof *indices, error) : NULL;
+    if (!indices || !reorder(mesh, indices, indices + count, indices + count + vertex_count, error))
+        object_assign(&mesh, NULL);
+    memory_free(indices);
+    return mesh;
+}
+
 bool mesh_optimize(Mesh *mesh, Error *error) {
     if (mesh->mode != MODE_TRIANGLES)
         return FAIL(error, "mesh-mode", "only mode \"triangles\" can be optimised; this mesh has \"%s\".",
@@ -89,10 +102,16 @@ bool mesh_optimize(Mesh *mesh, Error *error) {
     size_t count = mesh_element_count(mesh);
     if (!count) return true;
     if (!mesh_check_range(mesh, 0, count, error)) return false;
-    uint32_t *indices = memory_resize(NULL, count + 2 * mesh->vertex_count, sizeof *indices, error);
-    bool done = indices && reorder(mesh, indices, indices + count, indices + count + mesh->vertex_count, error);
-    memory_free(indices);
-    return done;
+    uint64_t lineage = mesh_lineage(mesh), step = hash_string(0, "optimize");
+    Mesh *optimized = mesh_derive(mesh, step, make_optimized, NULL, error);
+    if (!optimized) return false;
+    take_over(mesh, optimized);
+    object_assign(&mesh->source, optimized->source);
+    object_assign(&mesh->cached, optimized->cached);
+    mesh_descend(mesh, lineage, step);
+    if (optimized->box_revision == optimized->revision) mesh->box = optimized->box, mesh->box_revision = mesh->revision;
+    object_release(optimized);
+    return true;
 }
 
 static size_t bytes_fetched(const Mesh *mesh, const uint32_t *indices, size_t count) {

@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "base/text.h"
@@ -24,7 +25,7 @@ static size_t integer(GLenum what) {
 
 bool gpu_start(const Surface *surface, Error *error) {
     info = (GpuInfo){.epoch = info.epoch + 1, .vaos_built = info.vaos_built, .uploaded_bytes = info.uploaded_bytes};
-    array_free(&dropped);
+    dropped.count = 0;
     was_reset = false;
     timer = 0;
     if (!gladLoadGL(surface->calls->load))
@@ -67,7 +68,7 @@ void gpu_collect(void) {
         info.live[name->kind]--;
         info.bytes -= name->bytes;
     }
-    array_free(&dropped);
+    dropped.count = 0;
     /* Drivers keep copies in aligned blocks of our heap, and glibc before 2.38 rarely reuses the holes that those
      * leave. */
     if (bytes_before - info.bytes >= LARGE_BYTES * 8) memory_return_unused();
@@ -131,11 +132,18 @@ void gpu_name_set_bytes(GpuName *name, size_t bytes) {
     name->bytes = bytes;
 }
 
+/* The queue is outside the memory limit, since a script that has reached that must still be able to let go. */
+static bool make_room_to_drop(void) {
+    if (dropped.count < dropped.capacity) return true;
+    size_t capacity = MAX(dropped.capacity * 2, 64);
+    GpuName *items = realloc(dropped.items, capacity * sizeof *items);
+    if (items) dropped.items = items, dropped.capacity = capacity;
+    return items != NULL;
+}
+
 void gpu_name_drop(GpuName *name) {
-    /* A new context reuses the old one's numbers, so deleting a stale name would hit a live object.
-     * If the queue cannot grow, the object lasts as long as the context. */
-    Error ignored;
-    if (gpu_name_is_live(name)) (void)array_push(&dropped, *name, &ignored);
+    /* A new context reuses the old one's numbers, so deleting a stale name would hit a live object. */
+    if (gpu_name_is_live(name) && make_room_to_drop()) dropped.items[dropped.count++] = *name;
     *name = (GpuName){0};
 }
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 
 /* In seconds. */
-static const double POLL_INTERVAL = 0.008, SETTLING_POLL_INTERVAL = 0.003, SETTLE = 0.006;
+static const double POLL_INTERVAL = 0.015, SETTLING_POLL_INTERVAL = 0.003, SETTLE = 0.006;
 
 /* A file that is missing or empty is most likely half-way through a save. */
 static const double SETTLE_WHEN_UNFINISHED = 0.25;

@@ -73,10 +73,15 @@ static bool bind_vao(Batch *batch, const char *reason, Error *error) {
     if (!vao) return false;
     object_release(batch->vao);
     batch->vao = vao;
-    if (built)
-        event_emit("vao_built", "{s:o, s:o, s:s}", "mesh", event_string(mesh->name), "program",
-                   event_string(batch->program->name), "reason", reason);
+    if (built) batch->unannounced = reason;
     return true;
+}
+
+void batch_announce(Batch *batch) {
+    if (batch->unannounced)
+        event_emit("vao_built", "{s:o, s:o, s:s}", "mesh", event_string(batch->group->look.mesh->name), "program",
+                   event_string(batch->program->name), "reason", batch->unannounced);
+    batch->unannounced = NULL;
 }
 
 static void warn_of_unfed_sampler(const Batch *batch) {
@@ -153,9 +158,9 @@ static bool upload_textures(const Batch *batch, const PassFrame *frame, Error *e
 }
 
 bool batch_prepare(Batch *batch, const PassFrame *frame, Error *error) {
-    if (batch_bind(batch, frame->scene, frame->values, error) && upload_textures(batch, frame, error) &&
-        batch_fill(batch, frame, error))
-        return true;
+    bool bound = batch_bind(batch, frame->scene, frame->values, error);
+    batch_announce(batch);
+    if (bound && upload_textures(batch, frame, error) && batch_fill(batch, frame, error)) return true;
     error_locate(error, batch->group->file, batch->group->line);
     batch->filled = false;
     return false;

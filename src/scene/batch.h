@@ -31,6 +31,7 @@ struct Batch {
     uint32_t epoch;
 
     Vao *vao;
+    const char *unannounced; /* why it was built, until batch_announce */
     uint64_t bound_stamp;
     size_t count, instance_count, triangles; /* of one node's draw */
 
@@ -50,6 +51,9 @@ void batch_destroy(Batch *batch);
 
 /* Validates, uploads the mesh and builds the VAO, as far as is needed. */
 bool batch_bind(Batch *batch, const Scene *scene, const Values *pass_values, Error *error);
+
+/* Emits `vao_built` if batch_bind built one. */
+void batch_announce(Batch *batch);
 
 /* Does that, and all else that could fail, so that batch_draw cannot. */
 bool batch_prepare(Batch *batch, const PassFrame *frame, Error *error);

@@ -34,6 +34,13 @@ static bool rebuild(Pass *pass, Group *group, Program *program, const Shader *sh
     return true;
 }
 
+static bool announce(Pass *pass, Group *group, Program *program, const Shader *shader, Error *error) {
+    (void)program, (void)shader, (void)error;
+    Batch *batch = pass_find_batch(pass, group);
+    if (batch) batch_announce(batch);
+    return true;
+}
+
 static int location_of(const Shader *shader, const char *name) {
     const Variable *input = shader_find_input(shader, name);
     return input ? input->location : -1;
@@ -68,11 +75,13 @@ bool world_relink(World *world, Program *program, Error *error) {
     revision_next();
     visit(world, program, shader, rebuild, error);
     gpu_collect();
+    double vao_ms = clock_ms_since(linked);
+    visit(world, program, shader, announce, error);
     json_decref(program->moves);
     program->moves = moved_locations(old, shader);
     event_emit("relinked", "{s:o, s:O, s:I, s:f, s:f}", "program", event_string(program->name), "locations",
                program->moves, "vaos_rebuilt", (json_int_t)(gpu_info()->vaos_built - built_before), "ms",
-               clock_ms_since(start), "vao_ms", clock_ms_since(linked));
+               clock_ms_since(start), "vao_ms", vao_ms);
     object_release(old);
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/suggest.h"
 #include "data/mesh_generate.h"
+#include "data/mesh_reuse.h"
 #include "gpu/vao.h"
 #include "scene/common_names.h"
 
@@ -308,6 +309,11 @@ static bool must_generate(const Planner *planner, const char *name) {
            find_value(planner, input, &slot) < 0;
 }
 
+static Mesh *generate(const Mesh *mesh, const void *context, Error *error) {
+    const bool *wanted = context;
+    return mesh_with_generated(mesh, wanted[0], wanted[1], error);
+}
+
 static Mesh *mesh_to_draw(const Planner *planner) {
     Mesh *mesh = planner->group->look.mesh;
     bool normals = mesh->imported && must_generate(planner, "normal"),
@@ -319,7 +325,8 @@ static Mesh *mesh_to_draw(const Planner *planner) {
     if (generated->revision != mesh->revision) release_variants(generated);
     generated->revision = mesh->revision;
     Mesh **variant = &generated->variants[normals + 2 * tangents];
-    if (!*variant) *variant = mesh_with_generated(mesh, normals, tangents, planner->error);
+    bool wanted[] = {normals, tangents};
+    if (!*variant) *variant = mesh_derive(mesh, hash_bytes(0, wanted, sizeof wanted), generate, wanted, planner->error);
     return *variant;
 }
 

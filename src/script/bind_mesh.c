@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "data/mesh_lint.h"
 #include "data/mesh_optimize.h"
+#include "data/mesh_reuse.h"
 #include "gpu/fetch.h"
 #include "script/bindings.h"
 
@@ -220,6 +221,7 @@ static int repack(lua_State *lua) {
     push_handle(lua, &mesh_type);
     Mesh *packed = mesh_repack(self.mesh, layout, bind_error(lua));
     bind_check_for(lua, packed != NULL, self.owner);
+    mesh_descend(packed, mesh_lineage(self.mesh), layout_step(layout));
     handle_fill(lua, packed);
     return 1;
 }

@@ -1,5 +1,6 @@
 /* vl.model: loads a file and spells it out as tables, for lua/vaolab/model.lua to give methods. */
 #include "base/asset_cache.h"
+#include "data/mesh_reuse.h"
 #include "import/import.h"
 #include "script/bindings.h"
 #include "script/watchdog.h"
@@ -74,6 +75,7 @@ static void push_meshes(lua_State *lua, Model *model) {
         mesh_box(original);
         Mesh *mesh = PUSH_NEW(lua, &mesh_type, mesh_clone(original, bind_error(lua)));
         object_assign(&mesh->model, model);
+        mesh_descend(mesh, original->object.serial, 0);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
 }

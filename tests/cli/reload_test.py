@@ -85,6 +85,26 @@ class Rollback(StripesCase):
         self.save_good("level.ply", 40)
         self.assertGreater(self.last_state["stats"]["uploaded_bytes"], uploaded)
 
+    def test_nor_is_the_work_on_a_models_mesh_done_again(self):
+        script = """
+            local vl = require "vaolab"
+            local mesh = vl.model("level.ply").meshes[1]:repack("position:%s"):optimize()
+            vl.scene:add { mesh = mesh }
+            local before = vl.stats().uploaded_bytes
+            vl.capture()
+            require("vaolab.host").warn("state", ("[%%d, %%d]"):format(vl.stats().uploaded_bytes - before, #mesh:bytes()))"""
+        self.write_scene()
+        self.write("scene.lua", script % "vec3")
+        self.session, states = self.start("scene.lua", "--headless", "--size", "8x8"), []
+        for layout in ("vec3", "vec4", "vec4"):
+            states.append(self.state())
+            self.session.wait_for("loaded")
+            self.write("scene.lua", script % layout)
+        first, again, changed = states
+        self.assertEqual((again[1], changed[1]), (36, 48))
+        self.assertLessEqual(again[0], first[0] - 2 * 36)
+        self.assertGreater(changed[0], again[0])
+
     def test_a_change_to_a_models_mesh_does_not_outlive_the_script(self):
         self.start_scene()
         self.write("scene.lua", content("scene.lua", 10, "mesh:set('position', { 0, 0, 0, 0, 0, 0, 0, 0, 0 })"))
