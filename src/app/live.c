@@ -107,6 +107,9 @@ static bool draw(Live *live, Error *error) {
             if (!session_draw(session, NULL, error)) session->drawn_revision = revision_latest();
         }
         live->must_present = true;
+    } else {
+        /* However fast the display, an idle scene is not woken more often than this. */
+        live->next_step = MAX(live->next_step, live->last_step + 0.9 * FIXED_STEP);
     }
     bool recovered;
     if (!session_recover(session, &recovered, error)) {

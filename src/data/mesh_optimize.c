@@ -1,5 +1,6 @@
 #include "data/mesh_optimize.h"
 
+#include "base/table.h"
 #include "data/mesh_reuse.h"
 
 #include <meshoptimizer.h>
