@@ -140,7 +140,7 @@ local programs = {}
 ---@param maps? string[] The maps that the fragment shader has a use for; all by default.
 ---@return vl.Chooser
 function programs.chooser(stages, maps)
-  host.check_keys("vl.programs.chooser", stages or false, { "name", "vertex", "fragment", "geometry" })
+  host.check_keys("vl.programs.chooser", stages or false, { "name", "vertex", "fragment", "geometry", "aliases" })
   local cache = {}
   return function(mesh, source, values)
     source, values = checked(source, values)
