@@ -26,9 +26,12 @@ QUAD = """
 MANY = """
     local vl = require "vaolab"
     local program = vl.program { vertex = "many.vert", fragment = "a.frag" }
-    for _ = 1, 1000 do vl.scene:add { mesh = vl.shapes.cube { layout = "position:vec3 normal:vec3" }, program = program } end
+    for _ = 1, 1000 do
+      vl.scene:add { mesh = vl.shapes.cube { layout = "position:vec3 normal:vec3" }, program = program }
+    end
 """
-MANY_VERTEX = "#version 330 core\nin vec3 position, normal; void main() { gl_Position = vec4(position * 0.01, normal.x); }"
+MANY_VERTEX = """#version 330 core
+in vec3 position, normal; void main() { gl_Position = vec4(position * 0.01, normal.x); }"""
 # The camera looks away, and the built-in programs cull, so that the time is the load's and not a software driver's.
 MODEL = """
     local vl = require "vaolab"

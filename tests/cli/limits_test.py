@@ -8,7 +8,9 @@ PRELUDE = """
 local vl = require "vaolab"
 local host = require "vaolab.host"
 local function list(count, make) local all = {} for i = 1, count do all[i] = make(i) end return all end
-local function attributes(count, between) return table.concat(list(count, function(i) return "a" .. i .. ":float" end), between) end
+local function attributes(count, between)
+  return table.concat(list(count, function(i) return "a" .. i .. ":float" end), between)
+end
 local function program(text)
   return vl.program { vertex_source = "#version 330 core\\n" .. text .. "\\nvoid main() { gl_Position = vec4(0); }",
                       fragment_source = "#version 330 core\\nvoid main() {}" }

@@ -92,7 +92,8 @@ class Rollback(StripesCase):
             vl.scene:add { mesh = mesh }
             local before = vl.stats().uploaded_bytes
             vl.capture()
-            require("vaolab.host").warn("state", ("[%%d, %%d]"):format(vl.stats().uploaded_bytes - before, #mesh:bytes()))"""
+            local uploaded = vl.stats().uploaded_bytes - before
+            require("vaolab.host").warn("state", ("[%%d, %%d]"):format(uploaded, #mesh:bytes()))"""
         self.write_scene()
         self.write("scene.lua", script % "vec3")
         self.session, states = self.start("scene.lua", "--headless", "--size", "8x8"), []

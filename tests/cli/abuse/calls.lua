@@ -33,7 +33,9 @@ end
 
 local function material(have)
   local map = { texture = have.texture, uv = "uv", transform = { 1, 0, 0, 0, 1, 0, 0, 0, 1 } }
-  return { base_color = { 1, 1, 1, 1 }, roughness = 1, alpha_mode = "opaque", double_sided = true, base_color_map = map }
+  return {
+    base_color = { 1, 1, 1, 1 }, roughness = 1, alpha_mode = "opaque", double_sided = true, base_color_map = map,
+  }
 end
 
 -- One of each kind of object. `have` makes the others as they are asked for.
@@ -69,8 +71,12 @@ local calls = {
       { { layout = "position:float | n:unorm8x4", bytes = { "abcd", "efgh" }, index_bytes = "\0\255\0",
           index_type = "uint8", mode = "line_strip", restart = true } }
   end,
-  ["vl.instances"] = function(have) return { { layout = have.layout, data = rows(), usage = "stream", name = "i" } } end,
-  ["vl.shapes.cube"] = function(have) return { { size = { 1, 2, 3 }, columns = 2, rows = 2, layout = have.layout } } end,
+  ["vl.instances"] = function(have)
+    return { { layout = have.layout, data = rows(), usage = "stream", name = "i" } }
+  end,
+  ["vl.shapes.cube"] = function(have)
+    return { { size = { 1, 2, 3 }, columns = 2, rows = 2, layout = have.layout } }
+  end,
   ["vl.shapes.grid"] = function() return { { size = 1, columns = 2, rows = 2, usage = "static", name = "g" } } end,
   ["vl.shapes.sphere"] = function() return { { radius = 1, columns = 4, rows = 3 } } end,
   ["vl.shapes.torus"] = function() return { { radius = 1, tube_radius = 0.5, columns = 4, rows = 3 } } end,
@@ -104,7 +110,9 @@ local calls = {
   ["vl.measure"] = function() return { capture() } end,
   ["vl.screenshot"] = function() return { "shot.png", capture() } end,
   ["vl.fit"] = function(have) return { { have.mesh }, { uv = 0.1 }, { max_stride = 32, closest = true } } end,
-  ["vl.export"] = function(have) return { have.model, "out", { layout = "position:vec3", prefix = "a", force = true } } end,
+  ["vl.export"] = function(have)
+    return { have.model, "out", { layout = "position:vec3", prefix = "a", force = true } }
+  end,
   ["vl.slider"] = function() return { "slider", 1, 0, 2, 1 } end,
   ["vl.toggle"] = function() return { "toggle", true } end,
   ["vl.color"] = function() return { "color", list() } end,

@@ -221,7 +221,9 @@ local function try(target)
     release_all(have)
   end
   if #target.working > 0 then return end
-  if not target.by_lua then faults[#faults + 1] = ("%s needs a good call in calls.lua: %s"):format(target.name, refusal) end
+  if not target.by_lua then
+    faults[#faults + 1] = ("%s needs a good call in calls.lua: %s"):format(target.name, refusal)
+  end
   target.working[1] = 1
 end
 
