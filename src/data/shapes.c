@@ -29,11 +29,17 @@ typedef struct {
     double sine, cosine;
 } Angle;
 
+/* What all the vertices on one edge of a column share. */
+typedef struct {
+    Angle around; /* of a round shape */
+    float u, from_middle;
+} Edge;
+
 typedef struct {
     const Shape *shape;
     Patch patches[6];
     size_t patch_count;
-    Angle *around; /* one for each column edge of a round shape */
+    Edge *edges;
     int field_of[LAYOUT_MAX_ATTRIBUTES];
 } Builder;
 
@@ -111,11 +117,17 @@ static Angle angle_of(size_t step, size_t steps) {
     return (Angle){sin(radians), cos(radians)};
 }
 
-static inline void set_field(Vertex *vertex, int field, double x, double y, double z) {
-    memcpy(vertex->fields[field], (float[]){(float)x, (float)y, (float)z, 1}, sizeof vertex->fields[field]);
+static Edge edge_of(const Shape *shape, size_t column) {
+    double u = (double)column / (double)shape->columns;
+    return (Edge){is_round(shape->kind) ? angle_of(column, shape->columns) : (Angle){0}, (float)u, (float)(u - 0.5)};
 }
 
-static void fill_flat(const Patch *patch, size_t row, size_t column, size_t count, Vertex *vertices) {
+static inline void set_field(Vertex *vertex, int field, double x, double y, double z) {
+    float *out = vertex->fields[field];
+    out[0] = (float)x, out[1] = (float)y, out[2] = (float)z, out[3] = 1;
+}
+
+static void fill_flat(const Patch *patch, size_t row, const Edge *edge, size_t count, Vertex *vertices) {
     double v = (double)row / (double)patch->rows;
     float middle[4] = {0, 0, 0, 1}, across[4] = {0}, normal[4] = {0, 0, 0, 1}, tangent[4] = {0, 0, 0, 1};
     for (int i = 0; i < 3; i++) {
@@ -123,13 +135,12 @@ static void fill_flat(const Patch *patch, size_t row, size_t column, size_t coun
         across[i] = (float)(patch->right[i] * patch->extent[i]);
         normal[i] = patch->normal[i], tangent[i] = patch->right[i];
     }
-    double columns = (double)patch->columns;
-    for (Vertex *vertex = vertices; vertex < vertices + count; vertex++, column++) {
-        double u = (int)column / columns;
-        for (int i = 0; i < 4; i++) vertex->fields[POSITION][i] = middle[i] + across[i] * (float)(u - 0.5);
+    for (Vertex *vertex = vertices; vertex < vertices + count; vertex++, edge++) {
+        float from_middle = edge->from_middle;
+        for (int i = 0; i < 4; i++) vertex->fields[POSITION][i] = middle[i] + across[i] * from_middle;
         memcpy(vertex->fields[NORMAL], normal, sizeof normal);
         memcpy(vertex->fields[TANGENT], tangent, sizeof tangent);
-        set_field(vertex, UV, u, v, 0);
+        set_field(vertex, UV, edge->u, v, 0);
     }
 }
 
@@ -152,20 +163,20 @@ static Ring ring_of(const Shape *shape, const Patch *patch, size_t row) {
     }
 }
 
-static void fill_round(const Builder *builder, const Patch *patch, size_t row, size_t column, size_t count,
+static void fill_round(const Shape *shape, const Patch *patch, size_t row, const Edge *edge, size_t count,
                        Vertex *vertices) {
-    Ring ring = ring_of(builder->shape, patch, row);
+    Ring ring = ring_of(shape, patch, row);
     double v = (double)row / (double)patch->rows, reach = (patch->kind == PATCH_TOP ? v : 1 - v) / 2;
-    for (Vertex *vertex = vertices; vertex < vertices + count; vertex++, column++) {
+    for (Vertex *vertex = vertices; vertex < vertices + count; vertex++, edge++) {
         /* The seam is at the back, so that the middle of a texture faces +Z. */
-        double x = -builder->around[column].sine, z = -builder->around[column].cosine;
+        double x = -edge->around.sine, z = -edge->around.cosine;
         set_field(vertex, POSITION, ring.radius * x, ring.y, ring.radius * z);
         set_field(vertex, NORMAL, ring.slope.sine * x, ring.slope.cosine, ring.slope.sine * z);
         if (patch->kind == PATCH_TOP || patch->kind == PATCH_BOTTOM) {
             set_field(vertex, UV, 0.5 + reach * x, 0.5 + reach * z * ring.slope.cosine, 0);
             set_field(vertex, TANGENT, 1, 0, 0);
         } else {
-            set_field(vertex, UV, (int)column / (double)patch->columns, v, 0);
+            set_field(vertex, UV, edge->u, v, 0);
             set_field(vertex, TANGENT, z, 0, -x);
         }
     }
@@ -200,8 +211,8 @@ static bool write_vertices(const Builder *builder, Mesh *mesh, Error *error) {
         for (size_t done = 0, count; done < (patch->rows + 1) * (patch->columns + 1); done += count, first += count) {
             size_t row = done / (patch->columns + 1), column = done % (patch->columns + 1);
             count = MIN(patch->columns + 1 - column, MESH_CHUNK);
-            if (patch->kind == PATCH_FLAT) fill_flat(patch, row, column, count, vertices);
-            else fill_round(builder, patch, row, column, count, vertices);
+            if (patch->kind == PATCH_FLAT) fill_flat(patch, row, &builder->edges[column], count, vertices);
+            else fill_round(builder->shape, patch, row, &builder->edges[column], count, vertices);
             for (size_t i = 0; i < mesh->layout->attribute_count; i++)
                 if (!write_field(mesh, &mesh->layout->attributes[i], builder->field_of[i], first, vertices, count,
                                  error))
@@ -255,14 +266,14 @@ static bool match_fields(Builder *builder, const Layout *layout, Error *error) {
 
 static Mesh *build(Builder *builder, Layout *layout, Error *error) {
     const Shape *shape = builder->shape;
-    size_t vertex_count = 0, angle_count = is_round(shape->kind) ? shape->columns + 1 : 0;
+    size_t vertex_count = 0;
     plan_patches(builder);
     for (size_t i = 0; i < builder->patch_count; i++) vertex_count += vertices_of(&builder->patches[i]);
     Mesh *mesh = mesh_create_to_fill(layout, vertex_count, error);
-    builder->around = mesh ? memory_allocate(angle_count, sizeof(Angle), error) : NULL;
-    for (size_t i = 0; builder->around && i < angle_count; i++) builder->around[i] = angle_of(i, shape->columns);
-    bool built = builder->around && write_vertices(builder, mesh, error) && write_indices(builder, mesh, error);
-    memory_free(builder->around);
+    builder->edges = mesh ? memory_allocate(shape->columns + 1, sizeof(Edge), error) : NULL;
+    for (size_t i = 0; builder->edges && i <= shape->columns; i++) builder->edges[i] = edge_of(shape, i);
+    bool built = builder->edges && write_vertices(builder, mesh, error) && write_indices(builder, mesh, error);
+    memory_free(builder->edges);
     if (built) return STRING_COPY(mesh->name, shape_names[shape->kind]), mesh;
     object_release(mesh);
     return NULL;
