@@ -35,6 +35,15 @@ foreach(package IN ITEMS cglm draco egl glfw3 jansson libpng libxxhash lua5.4 st
 endforeach()
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
+# Linked statically where there is an archive, Lua reads a table of vertices a fifth faster. Programs then export its
+# functions, for the C modules that scripts require.
+list(GET lua5.4_LIBRARIES 0 lua_name)
+find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${lua5.4_LIBRARY_DIRS} REQUIRED)
+add_library(lua INTERFACE)
+target_include_directories(lua SYSTEM INTERFACE ${lua5.4_INCLUDE_DIRS})
+target_link_libraries(lua INTERFACE "${LUA_LIBRARY}" m ${CMAKE_DL_LIBS})
+target_link_options(lua INTERFACE "LINKER:--export-dynamic-symbol=lua*")
+
 # The loader knows 3.3 core and these extensions only, so a call to anything newer does not compile.
 find_program(GLAD_PROGRAM glad REQUIRED)
 set(glad_folder "${PROJECT_BINARY_DIR}/glad")
@@ -81,7 +90,7 @@ add_dependencies(import vaolab-assimp)
 add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)
 add_layer(gpu PRIVATE glad)
 add_layer(scene)
-add_layer(script PRIVATE PkgConfig::lua5.4)
+add_layer(script PRIVATE lua)
 add_layer(app)
 
 add_executable(vaolab src/app/main.c)

@@ -20,8 +20,10 @@ install(DIRECTORY scripts assets DESTINATION share/vaolab)
 file(GLOB documents README.md CHANGELOG.md)
 install(FILES ${documents} DESTINATION share/doc/vaolab)
 install(DIRECTORY docs DESTINATION share/doc/vaolab)
-# The embedded fonts' licence must travel with them.
-install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION share/doc/vaolab RENAME copyright.dejavu OPTIONAL)
+# The licences of what is inside the program must travel with it.
+foreach(package IN ITEMS fonts-dejavu-core liblua5.4-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/vaolab RENAME copyright.${package} OPTIONAL)
+endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)

@@ -1,5 +1,7 @@
 """A newcomer's mistakes that take a whole script to make. scene/newcomer_test.lua has the rest."""
 
+import subprocess
+
 from support import SOURCE, Case
 
 MODEL = SOURCE / "assets/models/barrel.glb"
@@ -27,6 +29,18 @@ class Newcomer(Case):
         first, second = (self.vaolab("check", script, "--size", "8x8", "--", seed).stdout.split() for seed in "12")
         self.assertEqual(first[0], second[0])
         self.assertNotEqual(first[1], second[1])
+
+    def test_a_script_requires_a_module_written_in_c(self):
+        self.write("twice.c", """
+            #include <lauxlib.h>
+            static int twice(lua_State *lua) { return lua_pushinteger(lua, 2 * luaL_checkinteger(lua, 1)), 1; }
+            int luaopen_twice(lua_State *lua) { return lua_pushcfunction(lua, twice), 1; }
+        """)
+        flags = subprocess.check_output(["pkg-config", "--cflags", "lua5.4"], text=True).split()
+        subprocess.run(["cc", "-shared", "-fPIC", *flags, "twice.c", "-o", "twice.so"], cwd=self.folder, check=True)
+        script = self.write("scene.lua", 'print(require "twice" (21))')
+        result = self.vaolab("check", script, "--size", "8x8", env={"LUA_CPATH": f"{self.folder}/?.so"})
+        self.assertEqual(result.stdout, "42\n")
 
     def test_a_misspelt_layout_is_a_fault_of_the_command_line_in_every_command(self):
         for command in "run", "check", "compare":
