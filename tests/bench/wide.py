@@ -12,6 +12,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 VAOLAB = HERE.parent.parent / "build/vaolab"
+# With its thread, Mesa 22's no-op driver overruns its own pool of transfers, and crashes after a few hundred uploads.
+ENVIRONMENT = {**os.environ, "GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
 SIZES = {
     "still": 100000, "moving_camera": 100000, "two_move": 100000, "all_move": 10000, "all_move_in_bulk": 10000,
     "all_recoloured": 10000, "deep_chain": 5000, "deep_chain_read_back": 1000, "add_and_remove": 10000,
@@ -32,7 +34,7 @@ def measure(case, size):
             return total, total / size
     command = [VAOLAB, "bench", HERE / "scenes/wide.lua", "--json", "--frames", "15", "--script-timeout", "0", "--",
                case, str(size)]
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "GALLIUM_NOOP": "1"})
+    done = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT)
     if done.returncode:
         sys.exit(done.stderr)
     result = json.loads(done.stdout)
