@@ -85,6 +85,11 @@ add_executable(vaolab-assimp ${sources} src/import/uri.c)
 target_compile_options(vaolab-assimp PRIVATE ${warnings})
 target_link_libraries(vaolab-assimp PRIVATE data PkgConfig::cglm PkgConfig::draco "${ASSIMP_LIBRARY}"
   "${MESHOPTIMIZER_LIBRARY}")
+# assimp makes millions of small blocks, and this malloc saves it a sixth of its time. The sanitizers bring their own.
+if(NOT VAOLAB_SANITIZE AND NOT VAOLAB_FUZZ)
+  find_library(TCMALLOC_LIBRARY NAMES tcmalloc_minimal libtcmalloc_minimal.so.4 REQUIRED)
+  target_link_libraries(vaolab-assimp PRIVATE "${TCMALLOC_LIBRARY}")
+endif()
 add_dependencies(import vaolab-assimp)
 
 add_layer(platform PRIVATE PkgConfig::glfw3 PkgConfig::egl)

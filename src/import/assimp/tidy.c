@@ -88,8 +88,9 @@ static void tidy_numbers(Tidier *tidier, const char *start, const char *end) {
 static void tidy_corners(Tidier *tidier, const char *start, const char *end) {
     if (!tidier->out) {
         const char *slash = memchr(start, '/', (size_t)(end - start));
-        tidier->needed |= slash && ((!tidier->uvs && slash + 1 < end && slash[1] != '/') ||
-                                    memmem(slash, (size_t)(end - slash), "/0", 2));
+        unsigned char zeros = 0;
+        for (const char *letter = start + 1; letter < end; letter++) zeros |= (letter[-1] == '/') & (*letter == '0');
+        tidier->needed |= zeros || (slash && !tidier->uvs && slash + 1 < end && slash[1] != '/');
         return;
     }
     size_t field = 0;
