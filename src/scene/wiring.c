@@ -136,14 +136,18 @@ static bool fail_without_source(const Planner *planner, const Variable *input, c
     return false;
 }
 
+static const Variable *find_decode_uniform(const Planner *planner, const Variable *input, const char *suffix) {
+    char name[2 * NAME_SIZE];
+    snprintf(name, sizeof name, "%s%s", input->name, suffix);
+    return shader_find_uniform(planner->shader, name, &(size_t){0});
+}
+
 static bool check_encoding(const Planner *planner, const Variable *input, const Attribute *attribute) {
     const Attribute *expected =
         planner->program->layout ? layout_find(planner->program->layout, attribute->name) : NULL;
-    char scale[NAME_SIZE + sizeof GLSL_SCALE_SUFFIX];
-    snprintf(scale, sizeof scale, "%s" GLSL_SCALE_SUFFIX, input->name);
     bool octahedral = attribute->encoding == ENCODING_OCTAHEDRAL;
     if ((octahedral && input->type.rows != 2) ||
-        (attribute->encoding == ENCODING_BOUNDS && !shader_find_uniform(planner->shader, scale, &(size_t){0})))
+        (attribute->encoding == ENCODING_BOUNDS && !find_decode_uniform(planner, input, GLSL_SCALE_SUFFIX)))
         return FAIL(planner->error, "encoded-input",
                     "\"%s\" has the %s encoding, but the shader reads it as plain. Give the program layout = "
                     "mesh.layout, #include <vaolab/inputs.glsl> and call get_%s().",
@@ -188,9 +192,7 @@ static bool check_attribute(const Planner *planner, const Variable *input, const
 }
 
 static bool plan_decode(Planner *planner, const Variable *input, const char *suffix, const float *constants) {
-    char name[2 * NAME_SIZE];
-    snprintf(name, sizeof name, "%s%s", input->name, suffix);
-    const Variable *uniform = shader_find_uniform(planner->shader, name, &(size_t){0});
+    const Variable *uniform = find_decode_uniform(planner, input, suffix);
     if (!uniform || uniform->type.base != BASE_FLOAT) return true;
     Write write = {FROM_FLOATS, constants, 0, MIN(uniform->words, 4), uniform->word, uniform};
     return array_push(&planner->wiring->shared_writes, write, planner->error);
