@@ -62,8 +62,7 @@ static bool add_write(Sweep *sweep, const Shader *shader, const char *name, Writ
     write.count = MIN(write.count, uniform->words - write.word);
     write.word += uniform->word;
     write.variable = uniform;
-    return write.origin <= FROM_NODE ? array_push(&sweep->writes.node_writes, write, sweep->error)
-                                     : array_push(&sweep->writes.shared_writes, write, sweep->error);
+    return wiring_add_uniform_write(&sweep->writes, write, sweep->error);
 }
 
 static bool carry_over(Sweep *sweep, const Shader *shader, const Write *writes, size_t count) {

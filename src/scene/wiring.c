@@ -242,10 +242,12 @@ static bool plan_input(Planner *planner, const Variable *input) {
     return array_push(&wiring->feeds, ((Feed){.input = input, .word = word}), planner->error);
 }
 
-static bool add_uniform_write(Planner *planner, Write write) {
-    Wiring *wiring = planner->wiring;
-    return write.origin <= FROM_NODE ? array_push(&wiring->node_writes, write, planner->error)
-                                     : array_push(&wiring->shared_writes, write, planner->error);
+bool wiring_add_uniform_write(Wiring *wiring, Write write, Error *error) {
+    if (write.origin <= FROM_NODE) return array_push(&wiring->node_writes, write, error);
+    /* Each texture in the list is uploaded, and refused if it is being drawn to, so one that is replaced must go. */
+    for (size_t i = 0; write.origin == FROM_TEXTURE && i < wiring->shared_writes.count; i++)
+        if (wiring->shared_writes.items[i].word == write.word) return wiring->shared_writes.items[i] = write, true;
+    return array_push(&wiring->shared_writes, write, error);
 }
 
 static bool plan_uniform_value(Planner *planner, int layer, const ValueSlot *slot, const char *name, bool *given) {
@@ -256,7 +258,7 @@ static bool plan_uniform_value(Planner *planner, int layer, const ValueSlot *slo
     size_t skipped = element * uniform->words / uniform->length;
     Write write;
     return plan_value(planner, layer, slot, uniform, uniform->word + skipped, uniform->words - skipped, &write) &&
-           add_uniform_write(planner, write);
+           wiring_add_uniform_write(planner->wiring, write, planner->error);
 }
 
 /* Zero is a fair start for most uniforms, but a matrix of zeros draws nothing, and viewPos wants the camera's. */
@@ -281,8 +283,8 @@ static bool plan_uniforms(Planner *planner, bool *given) {
         if (*given++) continue;
         const BuiltIn *built_in = find_built_in(program_our_name(planner->program, uniform->name + uniform->member));
         Write write;
-        if (built_in &&
-            !(plan_built_in(planner, built_in, uniform, uniform->word, &write) && add_uniform_write(planner, write)))
+        if (built_in && !(plan_built_in(planner, built_in, uniform, uniform->word, &write) &&
+                          wiring_add_uniform_write(planner->wiring, write, planner->error)))
             return false;
         if (uniform->type.base == BASE_SAMPLER) planner->wiring->unfed_sampler = uniform;
         if (!built_in && needs_value(planner->shader, uniform)) planner->wiring->unfed_uniform = uniform;

@@ -45,6 +45,9 @@ typedef struct {
 bool wiring_plan(Wiring *wiring, const Scene *scene, const Group *group, const Program *program, const Shader *shader,
                  const Values *pass_values, Error *error);
 
+/* Adds a write to `node_writes` or `shared_writes`, by its origin. */
+bool wiring_add_uniform_write(Wiring *wiring, Write write, Error *error);
+
 void wiring_free(Wiring *wiring);
 
 /* Carries out `count` writes for one node. */

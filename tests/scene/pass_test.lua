@@ -119,6 +119,17 @@ test("sampling the target that is being drawn to is refused", function()
   expect_contains(expect_error("target-feedback", vl.capture).message, '"old"')
 end)
 
+test("a target's texture that a later value replaces is not sampled, so it may be drawn to", function()
+  local target = vl.target()
+  local node = drawing.cover("uniform sampler2D old;", "texture(old, at)", { old = drawing.solid(0, 255, 0) })
+  local pass <close> = vl.pass { target = target, values = { old = target.color } }
+  drawing.expect_centre(GREEN)
+  expect_pixel(target:read(), 32, 32, GREEN)
+  pass:set("old", drawing.solid(255, 0, 0))
+  node:set("old", target.color)
+  expect_error("target-feedback", vl.capture)
+end)
+
 test("a released pass and target give their GL objects back", function()
   vl.capture()
   local before = vl.stats()
