@@ -132,6 +132,8 @@ bool batch_bind(Batch *batch, const Scene *scene, const Values *pass_values, Err
         wiring_free(&batch->wiring);
         batch->wired_stamp = 0;
         batch->filled = false;
+        /* Records grow back as zeros, which is what an array holds past the end of a short value. */
+        if (batch->records) batch->records->size = 0;
         if (!shader_restore(shader, error) ||
             !wiring_plan(&batch->wiring, scene, group, batch->program, shader, pass_values, error))
             return false;

@@ -140,6 +140,22 @@ test("an input comes from the mesh, the instances, the node or the program, in t
   expect_centre { 1, 1, 0 }
 end)
 
+test("the part of an array input that a value leaves out is zero, whatever it was before", function()
+  local program = helpers.painting("in vec3 shade;", "vec4(shade, 1)", {
+    vertex_source = [[
+      in vec4 position;
+      in float levels[3];
+      out vec3 shade;
+      void main() { gl_Position = position; shade = vec3(levels[0], levels[1], levels[2]); }
+    ]],
+    values = { levels = { 1, 1, 1 } },
+  })
+  vl.scene:add { mesh = helpers.cover(), program = program }
+  expect_centre { 1, 1, 1 }
+  program:set("levels", 1)
+  expect_centre(RED)
+end)
+
 test("aliases let a tutorial's shader run unedited, at its own locations", function()
   local program = helpers.painting("uniform vec3 uColor;", "vec4(uColor, 1)", {
     vertex_source = [[
