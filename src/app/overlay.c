@@ -79,7 +79,7 @@ static Aside step_aside(Overlay *overlay) {
     inspection->picture = session->canvas;
     inspection->problem = session_problem(session);
     inspection->scale = inspection->is_window && session->surface->scale > 0 ? session->surface->scale : 1;
-    inspection->drawn = session->script && session->drew_script && !session_is_stale(session);
+    inspection->drawn = session->script && session->last_draw_succeeded && !session_is_stale(session);
     overlay_copy_host(&overlay->host, session);
     gpu_set_aside(true);
     event_hush(true);

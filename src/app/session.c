@@ -68,12 +68,12 @@ static bool draw_world(Session *session, World *world, bool lenient, double *gpu
     FrameRequest request = host_frame_request(&session->host, session->canvas);
     request.lenient = lenient;
     session->drawn_revision = 0;
-    session->drew_script = false;
+    session->last_draw_succeeded = false;
     if (!(gpu_ms ? world_draw_and_wait(world, &request, gpu_ms, error) : world_draw(world, &request, error)) ||
         (!gpu_was_reset() && !gpu_check("drawing", error)))
         return false;
     session->drawn = request;
-    session->drew_script = true;
+    session->last_draw_succeeded = true;
     session->drawn_revision = revision_latest();
     session->host.frame++;
     session->host.frame_ms = clock_ms_since(start);
@@ -82,11 +82,10 @@ static bool draw_world(Session *session, World *world, bool lenient, double *gpu
 
 bool session_load(Session *session, double dt, Error *error) {
     double start = clock_now();
-    bool animates;
     file_set_free(&session->failed_reads);
     Script *script = script_open(&session->host, error);
     if (!script || !script_load(script, session->file, session->file_is_new ? NULL : session->script, error) ||
-        !script_update(script, dt, &animates, error) || !session_open_surface(session, false, error) ||
+        !script_update(script, dt, error) || !session_open_surface(session, false, error) ||
         !draw_world(session, script->world, false, NULL, error)) {
         error_locate(error, string_equal(error->code, "no-gl") ? NULL : session->file, 0);
         if (script) script_list_files(script, &session->failed_reads);
@@ -97,7 +96,6 @@ bool session_load(Session *session, double dt, Error *error) {
     script_close(session->script);
     gpu_collect();
     session->script = script;
-    session->animates = animates;
     session->halted = session->has_problem = session->file_is_new = false;
     session->drawn_revision = revision_latest();
     event_emit("loaded", "{s:o, s:f}", "file", event_string(session->file), "ms", clock_ms_since(start));
@@ -105,8 +103,7 @@ bool session_load(Session *session, double dt, Error *error) {
 }
 
 bool session_update(Session *session, double dt, Error *error) {
-    return script_deliver_events(session->script, error) &&
-           script_update(session->script, dt, &session->animates, error);
+    return script_deliver_events(session->script, error) && script_update(session->script, dt, error);
 }
 
 bool session_is_stale(const Session *session) {

@@ -15,13 +15,12 @@ typedef struct {
     Surface *surface;
     Target *canvas;
     Script *script; /* NULL until one has loaded */
-    bool animates;  /* it has a vl.update */
     bool halted;    /* by an error: it is drawn, but no longer called */
 
     /* What the canvas shows. */
     uint64_t drawn_revision;
     FrameRequest drawn;
-    bool drew_script; /* the last draw succeeded */
+    bool last_draw_succeeded;
 
     /* For reload.c. */
     bool has_problem; /* the last load failed, or the script is halted */

@@ -7,8 +7,8 @@
 /* A zeroed one is ready. */
 typedef struct {
     double next_poll;
-    double settled_at; /* when the change in progress counts as finished; 0 if there is none */
-    uint64_t signature;
+    double settled_at;  /* when the change in progress counts as finished */
+    uint64_t signature; /* of the stamps that differ; 0 if none does */
 } Watcher;
 
 /* True once `files` differ from their stamps and have stopped changing. It stays true until the caller reads them

@@ -101,7 +101,7 @@ static void read_colors(Arg arg, TargetDescription *target) {
             (PixelFormat)arg_choice_or(is_list ? arg_item(arg, i) : arg, color_format_names, PIXELS_RGBA8);
 }
 
-/* Its size may follow the picture's, so it is brought up to date before anything is read from it. */
+/* Makes its GL objects if it is new or has lost them. One that has them keeps its size, and so its pixels. */
 static Target *prepared(lua_State *lua, Target *target) {
     const Host *host = script_of(lua)->host;
     bind_need_gpu(lua);

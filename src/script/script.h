@@ -94,8 +94,8 @@ bool script_run_module(Script *script, const char *module, Error *error);
 /* Gives vl.on_event what has happened since the last call. */
 bool script_deliver_events(Script *script, Error *error);
 
-/* Calls vl.update. `defined` tells whether there is one. */
-bool script_update(Script *script, double dt, bool *defined, Error *error);
+/* Calls vl.update, if there is one. */
+bool script_update(Script *script, double dt, Error *error);
 
 bool script_resize(Script *script, Error *error);
 

@@ -92,27 +92,16 @@ bool script_deliver_events(Script *script, Error *error) {
     return delivered;
 }
 
-typedef struct {
-    double dt;
-    bool defined;
-} Update;
-
 static int update(lua_State *lua) {
-    Update *request = lua_touserdata(lua, 1);
-    request->defined = push_callback(lua, "update");
-    if (!request->defined) return 0;
-    lua_pushnumber(lua, request->dt);
+    const double *dt = lua_touserdata(lua, 1);
+    if (!push_callback(lua, "update")) return 0;
+    lua_pushnumber(lua, *dt);
     lua_pushnumber(lua, script_of(lua)->host->time);
     lua_call(lua, 2, 0);
     return 0;
 }
 
-bool script_update(Script *script, double dt, bool *defined, Error *error) {
-    Update request = {.dt = dt};
-    bool updated = script_call(script, update, &request, error);
-    *defined = request.defined;
-    return updated;
-}
+bool script_update(Script *script, double dt, Error *error) { return script_call(script, update, &dt, error); }
 
 static int resize(lua_State *lua) {
     if (!push_callback(lua, "on_resize")) return 0;
