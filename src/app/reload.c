@@ -40,7 +40,8 @@ bool session_reload(Session *session) {
 bool session_open_file(Session *session, const char *path) {
     json_t *options = session->host.options;
     STRING_COPY(session->file, path);
-    json_object_set_new(options, "file", event_string(path));
+    /* The viewer opens this, so its bytes must stay as they are, UTF-8 or not. */
+    json_object_set_new(options, "file", json_string_nocheck(path));
     json_object_del(options, "layout");
     json_object_del(options, "alias");
     json_array_clear(json_object_get(options, "shaders"));
