@@ -7,7 +7,7 @@
 typedef struct {
     const double (*points)[3];
     int x, y;
-    uint16_t next[POLYGON_MAX_CONCAVE];
+    uint16_t next[POLYGON_MAX_CONCAVE], previous[POLYGON_MAX_CONCAVE];
 } Ring;
 
 static void choose_axes(Ring *ring, size_t count) {
@@ -52,8 +52,15 @@ static bool is_ear(const Ring *ring, size_t a, size_t b, size_t c) {
     return true;
 }
 
+static void link_corners(Ring *ring, size_t a, size_t b) {
+    ring->next[a] = (uint16_t)b;
+    ring->previous[b] = (uint16_t)a;
+}
+
+/* Clipping makes new ears only of the two neighbours, so those are tried next, and a few tries a corner are enough.
+ * Only a polygon that crosses itself runs out of them. */
 static void clip_ears(Ring *ring, size_t count, uint32_t *triangles) {
-    for (size_t i = 0; i < count; i++) ring->next[i] = (uint16_t)((i + 1) % count);
+    for (size_t a = count - 1, b = 0; b < count; a = b++) link_corners(ring, a, b);
     size_t a = 0, misses = 0, tries_left = 32 * count;
     for (size_t left = count; left >= 3;) {
         size_t b = ring->next[a], c = ring->next[b];
@@ -62,8 +69,8 @@ static void clip_ears(Ring *ring, size_t count, uint32_t *triangles) {
             continue;
         }
         *triangles++ = (uint32_t)a, *triangles++ = (uint32_t)b, *triangles++ = (uint32_t)c;
-        ring->next[a] = (uint16_t)c;
-        if (misses < left--) a = c, misses = 0;
+        link_corners(ring, a, c);
+        if (misses < left--) a = ring->previous[a], misses = 0;
     }
 }
 

@@ -199,21 +199,42 @@ static void failed_allocations_leak_nothing(void **state) {
     assert_int_equal(memory_live_bytes(), before);
 }
 
+/* Seen along the third axis. Overlaps and flipped triangles add to it. */
+static double area_when_cut(double (*points)[3], int count, int x, int y) {
+    static uint32_t triangles[POLYGON_MAX_CONCAVE][3];
+    polygon_triangulate((const double(*)[3])points, count, (uint32_t *)triangles);
+    double area = 0;
+    for (int i = 0; i < count - 2; i++) {
+        const double *a = points[triangles[i][0]], *b = points[triangles[i][1]], *c = points[triangles[i][2]];
+        area += fabs((b[x] - a[x]) * (c[y] - a[y]) - (b[y] - a[y]) * (c[x] - a[x])) / 2;
+    }
+    return area;
+}
+
 static void a_star_is_cut_without_overlap_whichever_way_it_faces(void **state) {
     enum { COUNT = 200 };
     for (int view = 0; view < 6; view++) {
-        double points[COUNT][3] = {0}, area = 0;
-        uint32_t triangles[COUNT - 2][3];
+        double points[COUNT][3] = {0};
         int x = view % 3, y = (x + 1 + view / 3) % 3;
         for (int i = 0; i < COUNT; i++)
             points[i][x] = (1 + i % 2) * cos(2 * M_PI * i / COUNT),
             points[i][y] = (1 + i % 2) * sin(2 * M_PI * i / COUNT);
-        polygon_triangulate((const double(*)[3])points, COUNT, (uint32_t *)triangles);
-        for (int i = 0; i < COUNT - 2; i++) {
-            const double *a = points[triangles[i][0]], *b = points[triangles[i][1]], *c = points[triangles[i][2]];
-            area += fabs((b[x] - a[x]) * (c[y] - a[y]) - (b[y] - a[y]) * (c[x] - a[x])) / 2;
+        assert_float_equal(area_when_cut(points, COUNT, x, y), COUNT * sin(2 * M_PI / COUNT), 1e-5);
+    }
+}
+
+/* Three quarters of a ring, which has ears only at its two ends once the outer side is trimmed. */
+static void a_long_thin_arc_is_cut_without_overlap(void **state) {
+    static double points[POLYGON_MAX_CONCAVE][3];
+    for (int count = 16; count <= POLYGON_MAX_CONCAVE; count *= 2) {
+        int side = count / 2;
+        double step = 1.5 * M_PI / (side - 1);
+        for (int i = 0; i < count; i++) {
+            double radius = i < side ? 10 : 9, angle = step * (i < side ? i : count - 1 - i);
+            points[i][0] = radius * cos(angle), points[i][1] = radius * sin(angle);
         }
-        assert_float_equal(area, COUNT * sin(2 * M_PI / COUNT), 1e-5);
+        double area = area_when_cut(points, count, 0, 1), wanted = (side - 1) * sin(step) * (10 * 10 - 9 * 9) / 2;
+        if (fabs(area - wanted) > 1e-6) fail_msg("%d corners cover %g, not %g", count, area, wanted);
     }
 }
 
@@ -229,6 +250,7 @@ int main(void) {
         cmocka_unit_test(optimising_keeps_the_surface_the_source_and_any_clone),
         cmocka_unit_test(failed_allocations_leak_nothing),
         cmocka_unit_test(a_star_is_cut_without_overlap_whichever_way_it_faces),
+        cmocka_unit_test(a_long_thin_arc_is_cut_without_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
