@@ -1,6 +1,8 @@
 #include "data/glsl_source.h"
 
-#include <ctype.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -158,6 +160,15 @@ static void blank_comments(const Line *line, bool *in_comment, Text *code) {
     }
 }
 
+/* The guard goes by the file's real path, since "lib/../common.glsl" and "common.glsl" are one file. */
+static bool open_guard(Loader *loader, const Line *line) {
+    const char *path = loader->source->files.items[line->file].path;
+    char real[PATH_MAX], guard[96];
+    uint64_t hash = hash_string(0, realpath(path, real) ? real : path);
+    snprintf(guard, sizeof guard, "#ifndef VAOLAB_ONCE_%" PRIX64 "\n#define VAOLAB_ONCE_%" PRIX64, hash, hash);
+    return emit_lines(loader, line, guard);
+}
+
 static bool expand_line(Loader *loader, const Line *line, const char *code, bool *guarded) {
     bool is_version = directive(code, "version") != NULL;
     if (!code[strspn(code, BLANKS)] && !loader->has_version) return true;
@@ -177,10 +188,8 @@ static bool expand_line(Loader *loader, const Line *line, const char *code, bool
         return true;
     argument = directive(code, "pragma");
     if (!argument || !string_starts_with(argument, "once") || *guarded) return emit(loader, line, code, strlen(code));
-    char guard[96];
-    snprintf(guard, sizeof guard, "#ifndef VAOLAB_ONCE_%zu\n#define VAOLAB_ONCE_%zu", line->file, line->file);
     *guarded = true;
-    return emit_lines(loader, line, guard);
+    return open_guard(loader, line);
 }
 
 static bool expand(Loader *loader, size_t file, const char *text) {

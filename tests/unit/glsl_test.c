@@ -102,6 +102,20 @@ static void a_failed_include_is_explained_if_the_driver_reaches_it(void **state)
     }
 }
 
+static void pragma_once_knows_a_file_by_any_path(void **state) {
+    mkdir("parts", 0777);
+    save_text("once.glsl", "#pragma once\n");
+    save_text("parts/other.glsl", "#pragma once\n#include \"../once.glsl\"\n");
+    const char *code = expand("#include \"once.glsl\"\n#include \"parts/other.glsl\"\n");
+    char guards[3][64];
+    for (int i = 0; i < 3; i++) {
+        assert_non_null(code = strstr(code + 1, "#ifndef"));
+        assert_int_equal(sscanf(code, "#ifndef %63s", guards[i]), 1);
+    }
+    assert_string_not_equal(guards[0], guards[1]);
+    assert_string_equal(guards[0], guards[2]);
+}
+
 static void comments_hide_includes_and_names(void **state) {
     assert_null(strstr(expand("a; // #include \"x\"\n/*\n#include \"y\"\nhidden */ float glow_2;"), "include"));
     assert_true(glsl_source_mentions(&source, "glow_2") && glsl_source_mentions(&source, "glow_2[1].x"));
@@ -178,6 +192,7 @@ int main(void) {
         cmocka_unit_test(all_three_log_shapes_give_the_true_line_through_includes),
         cmocka_unit_test(warnings_and_errors_are_told_apart),
         cmocka_unit_test(a_failed_include_is_explained_if_the_driver_reaches_it),
+        cmocka_unit_test(pragma_once_knows_a_file_by_any_path),
         cmocka_unit_test(comments_hide_includes_and_names),
         cmocka_unit_test(includes_that_nest_or_multiply_past_the_limits_are_refused),
         cmocka_unit_test(text_in_a_script_gets_the_scripts_line),
