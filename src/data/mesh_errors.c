@@ -27,8 +27,7 @@ static Unit unit_of(const Attribute *source, const Attribute *packed) {
     return encoded || (named && attribute_values(source) >= 3) ? UNIT_DEGREES : UNIT_ABSOLUTE;
 }
 
-bool gauge_open(Gauge *gauge, const Mesh *mesh, const char *name) {
-    const Mesh *original = mesh_original(mesh);
+static bool open_against(Gauge *gauge, const Mesh *original, const Mesh *mesh, const char *name) {
     *gauge = (Gauge){.original = original, .attribute = layout_find(original->layout, name)};
     if (!gauge->attribute) return false;
     gauge->unit = unit_of(gauge->attribute, layout_find(mesh->layout, name));
@@ -37,6 +36,10 @@ bool gauge_open(Gauge *gauge, const Mesh *mesh, const char *name) {
     for (int i = 0; i < 3; i++) squared += pow(gauge->highest[i] - gauge->lowest[i], 2);
     gauge->diagonal = squared > 0 && isfinite(squared) ? sqrt(squared) : 1;
     return true;
+}
+
+bool gauge_open(Gauge *gauge, const Mesh *mesh, const char *name) {
+    return open_against(gauge, mesh_original(mesh), mesh, name);
 }
 
 /* Equal infinities, and NaN on both sides, are no difference. */
@@ -122,9 +125,7 @@ static size_t count_clamped(const Chunk *chunk, const Attribute *packed) {
 Loss mesh_loss(const Mesh *mesh, const Attribute *attribute, float *each) {
     Gauge gauge;
     /* An attribute that the source lacks was made up, and is its own reference. */
-    Mesh alone = *mesh;
-    alone.source = NULL;
-    if (!gauge_open(&gauge, mesh, attribute->name)) gauge_open(&gauge, &alone, attribute->name);
+    if (!gauge_open(&gauge, mesh, attribute->name)) open_against(&gauge, mesh, mesh, attribute->name);
     Loss loss = {.unit = gauge.unit};
     Chunk chunk;
     for (size_t first = 0; first < mesh->vertex_count; first += MESH_CHUNK) {

@@ -57,6 +57,15 @@ static void flat_bounds_are_exact(void **state) {
         EXPECT_NEAR(loss_as(MESH("uv:float32x2", 1234.5678, -3, 1234.5678, 5), layouts[i]).max, 0, 0);
 }
 
+static void an_attribute_that_was_filled_in_loses_nothing(void **state) {
+    Layout *layout = parse("position:float32x3 color:unorm8x4:bounds");
+    Mesh *mesh = MESH("position:float32x3", 1, 2, 3), *filled = mesh_repack_filling(mesh, layout, &error);
+    EXPECT_NEAR(mesh_loss(filled, layout_find(layout, "color"), NULL).max, 0, 0);
+    object_release(filled);
+    object_release(mesh);
+    object_release(layout);
+}
+
 /* Against all 65,536 codes. The grid is skewed, so now and then the best of all is not one of the four neighbours. */
 static void octahedral_takes_the_best_code(void **state) {
     static const char *const layouts[] = {"normal:snorm8x2:octahedral", "normal:unorm8x2:octahedral",
@@ -146,6 +155,7 @@ int main(void) {
         cmocka_unit_test(any_other_error_is_the_largest_difference),
         cmocka_unit_test(errors_never_compound),
         cmocka_unit_test(flat_bounds_are_exact),
+        cmocka_unit_test(an_attribute_that_was_filled_in_loses_nothing),
         cmocka_unit_test(octahedral_takes_the_best_code),
         cmocka_unit_test(a_tangent_keeps_its_handedness_on_every_axis),
         cmocka_unit_test(a_trial_measures_what_a_repack_gives),
