@@ -75,7 +75,7 @@ bool gltf_read_document(Import *import, const json_t *root, Span binary, Model *
 /* ---- gltf_json.c ---- */
 
 /* Mends in place two faults of exporters: NaN or infinity, as in an accessor's "min", and names that are not UTF-8.
- * False if the parser's `fault` is another. */
+ * The parser's `fault` tells which to look for. False if nothing changed. */
 bool gltf_mend_text(char *text, const char *end, enum json_error_code fault);
 
 /* Some exporters write null for a key that should be absent. */

@@ -19,10 +19,19 @@ static bool is_not_finite(const char *word, size_t length) {
     return !isfinite(strtod(memcpy(copy, word, length), &end)) && !*end;
 }
 
-bool gltf_mend_text(char *text, const char *end, enum json_error_code fault) {
+static bool mend_encoding(char *text, const char *end) {
+    bool mended = false;
+    for (const char *next = text; next < end;) {
+        char *letter = text + (next - text);
+        /* A character beyond ASCII takes two bytes or more, unless it is broken. */
+        if (utf8_next(&next, end) >= 0x80 && next == letter + 1) *letter = '?', mended = true;
+    }
+    return mended;
+}
+
+static bool mend_numbers(char *text, const char *end) {
     bool mended = false, in_string = false;
     for (char *letter = text, *word = text; letter < end; letter++) {
-        if (fault == json_error_invalid_utf8 && *letter & 0x80) *letter = '?', mended = true;
         if (in_string && *letter == '\\' && letter + 1 < end) letter++;
         else if (*letter == '"') in_string = !in_string;
         if (in_string || !strchr("\",:[]{} \t\r\n", *letter)) continue;
@@ -34,6 +43,10 @@ bool gltf_mend_text(char *text, const char *end, enum json_error_code fault) {
         word = letter + 1;
     }
     return mended;
+}
+
+bool gltf_mend_text(char *text, const char *end, enum json_error_code fault) {
+    return fault == json_error_invalid_utf8 ? mend_encoding(text, end) : mend_numbers(text, end);
 }
 
 void gltf_drop_nulls(json_t *json) {

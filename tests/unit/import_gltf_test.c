@@ -223,6 +223,13 @@ static void what_exporters_write_against_the_rules_still_loads(void **state) {
     expect_refusal(glb("'nodes':[{'scale':[1,NaN,1]}]"), "model-invalid", "\"scale\" must be 3 numbers");
 }
 
+static void one_name_in_latin_1_leaves_the_utf8_ones_alone(void **state) {
+    save("caf\xC3\xA9.bin", &data, sizeof data);
+    const Model *model =
+        load(gltf("'nodes':[{'mesh':0,'name':'caf\xE9'}],'buffers':[{'byteLength':108,'uri':'caf\xC3\xA9.bin'}]"));
+    assert_string_equal(model->nodes.items[0].name, "caf?");
+}
+
 static void extensions_of_looks_alone_do_not_stop_a_load(void **state) {
     assert_int_equal(
         load(glb("'extensionsRequired':['KHR_materials_sheen','KHR_texture_basisu','KHR_lights_punctual']"))->triangles,
@@ -318,6 +325,7 @@ int main(void) {
         cmocka_unit_test(buffers_come_from_files_and_data_uris),
         cmocka_unit_test(meshopt_views_are_decoded_and_checked),
         cmocka_unit_test(what_exporters_write_against_the_rules_still_loads),
+        cmocka_unit_test(one_name_in_latin_1_leaves_the_utf8_ones_alone),
         cmocka_unit_test(extensions_of_looks_alone_do_not_stop_a_load),
         cmocka_unit_test(instances_are_placed_within_their_node),
         cmocka_unit_test(mistakes_name_their_place_and_cause),
