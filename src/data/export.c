@@ -83,9 +83,8 @@ static bool check_layout(Bundle *bundle, const ExportRequest *request, Error *er
 
 static bool spell_names(Bundle *bundle, Error *error) {
     const Layout *layout = bundle->layout;
-    LayoutDescription description = {.attribute_count = layout->attribute_count};
-    memcpy(description.attributes, layout->attributes, layout->attribute_count * sizeof(Attribute));
-    memcpy(description.strides, layout->strides, sizeof layout->strides);
+    LayoutDescription description;
+    layout_describe(layout, &description);
     if (!(bundle->spelled = layout_create(&description, error))) return false;
     for (size_t i = 0; i < layout->attribute_count; i++) {
         Attribute *attribute = &bundle->spelled->attributes[i];

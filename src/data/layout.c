@@ -27,6 +27,12 @@ Attribute *layout_description_add(LayoutDescription *description, const char *na
     return attribute;
 }
 
+void layout_describe(const Layout *layout, LayoutDescription *description) {
+    description->attribute_count = layout->attribute_count;
+    memcpy(description->attributes, layout->attributes, layout->attribute_count * sizeof(Attribute));
+    memcpy(description->strides, layout->strides, sizeof layout->strides);
+}
+
 bool encoding_suits(Encoding encoding, const Format *format) {
     bool fractional = format->reading == READ_NORMALIZED || format->reading == READ_FLOAT;
     if (encoding == ENCODING_OCTAHEDRAL) return fractional && format->values == 2;
@@ -88,7 +94,7 @@ static bool place_attributes(Layout *layout, Error *error) {
 static const Attribute *survey_stream(const Layout *layout, size_t stream, size_t *alignment) {
     const Attribute *last = NULL;
     *alignment = 1;
-    for (const Attribute *each = layout->attributes; each < layout->attributes + layout->attribute_count; each++) {
+    LAYOUT_EACH (each, layout) {
         if (each->stream != stream) continue;
         if (!last || each->offset > last->offset) last = each;
         *alignment = MAX(*alignment, format_storage(each->format)->size);
@@ -200,8 +206,8 @@ Layout *layout_lossless(Layout *layout, Error *error) {
     for (size_t i = 0; i < layout->attribute_count; i++) {
         const Attribute *packed = &layout->attributes[i];
         Attribute *plain = &description.attributes[i];
-        /* 32 attributes of at most 64 bytes stay within the stride limit. */
-        *plain = (Attribute){.format = lossless_format(packed), .stream = i / 32, .clamp = packed->clamp};
+        *plain = (Attribute){
+            .format = lossless_format(packed), .stream = i / LAYOUT_SAFE_ATTRIBUTES, .clamp = packed->clamp};
         STRING_COPY(plain->name, packed->name);
         same = same && plain->format == packed->format && !packed->encoding;
     }

@@ -8,6 +8,9 @@
 /* The stride limit is the least that GL 4.4 lets a driver offer. */
 enum { LAYOUT_MAX_ATTRIBUTES = 128, LAYOUT_MAX_STREAMS = 16, LAYOUT_MAX_STRIDE = 2048 };
 
+/* This many attributes of any formats fit in one stream. */
+enum { LAYOUT_SAFE_ATTRIBUTES = LAYOUT_MAX_STRIDE / (FORMAT_MAX_VALUES * sizeof(float)) };
+
 typedef enum { ENCODING_NONE, ENCODING_OCTAHEDRAL, ENCODING_BOUNDS } Encoding;
 extern const char *const encoding_names[]; /* NULL-terminated */
 
@@ -19,7 +22,7 @@ typedef struct {
     const Format *format;
     size_t stream; /* from 0 in C, from 1 in Lua and in messages */
     size_t offset;
-    bool has_offset; /* in a description: false places it after the previous attribute of its stream */
+    bool has_offset; /* false for the place after the previous attribute of its stream */
     bool clamp;
     Encoding encoding;
 } Attribute;
@@ -43,6 +46,9 @@ typedef struct {
 
 /* Appends an attribute and returns it, for its other fields to be set. */
 Attribute *layout_description_add(LayoutDescription *description, const char *name, const Format *format, Error *error);
+
+/* What would make `layout` again, as a start for one that differs. */
+void layout_describe(const Layout *layout, LayoutDescription *description);
 
 /* Places what has no offset, and refuses what GL could not fetch. */
 Layout *layout_create(const LayoutDescription *description, Error *error);

@@ -74,7 +74,7 @@ static void print_format(const Attribute *attribute, Text *out) {
 void layout_print_short(const Layout *layout, Text *out) {
     const char *separator = "";
     for (size_t stream = 0; stream < layout->stream_count; stream++, separator = " | ") {
-        for (const Attribute *each = layout->attributes; each < layout->attributes + layout->attribute_count; each++) {
+        LAYOUT_EACH (each, layout) {
             if (each->stream != stream) continue;
             text_printf(out, "%s%s:", separator, each->name);
             print_format(each, out);
@@ -87,7 +87,7 @@ void layout_print_short(const Layout *layout, Text *out) {
 }
 
 static const Attribute *attribute_at(const Layout *layout, size_t stream, size_t byte) {
-    for (const Attribute *each = layout->attributes; each < layout->attributes + layout->attribute_count; each++)
+    LAYOUT_EACH (each, layout)
         if (each->stream == stream && byte >= each->offset && byte < each->offset + each->format->size) return each;
     return NULL;
 }

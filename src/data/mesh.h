@@ -150,6 +150,9 @@ bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, size_t count, IndexTy
 /* Like mesh_set_indices with INDEX_AUTOMATIC, but takes over a block from memory_allocate, even on failure. */
 bool mesh_adopt_indices(Mesh *mesh, uint32_t *indices, size_t count, Error *error);
 
+/* For a mesh that is being built: its revision stays. */
+void mesh_drop_indices(Mesh *mesh);
+
 /* Indices, or vertices if it has none: what a draw range counts. */
 size_t mesh_element_count(const Mesh *mesh);
 

@@ -53,7 +53,7 @@ static Mesh *conform(const Mesh *patch, Layout *layout, Error *error) {
         same = same && given->format == wanted->format && given->encoding == wanted->encoding;
         description.attributes[i] = *wanted;
         description.attributes[i].has_offset = false;
-        description.attributes[i].stream = i / 32;
+        description.attributes[i].stream = i / LAYOUT_SAFE_ATTRIBUTES;
     }
     if (same) return mesh_clone(patch, error);
     Layout *part = layout_create(&description, error);
@@ -81,7 +81,7 @@ static Mesh *editable_source(Mesh *mesh, bool in_place, Error *error) {
     else if (in_place && original->object.references == 1) source = object_retain(original);
     else source = mesh_clone(original, error);
     object_release(lossless);
-    if (source) object_assign(&source->source, NULL), object_assign(&source->indices, NULL);
+    if (source) object_assign(&source->source, NULL), mesh_drop_indices(source);
     return source;
 }
 
@@ -94,7 +94,6 @@ static bool check_new_size(const Mesh *mesh, size_t vertex_count, Error *error) 
 /* New values can move the bounds, and with them every stored number, so the whole mesh is packed again. */
 static bool patch_and_repack(Mesh *mesh, const Mesh *patch, size_t first, size_t vertex_count, Error *error) {
     Mesh *source = editable_source(mesh, false, error), *packed = NULL;
-    if (source) source->vertices_needed = 0;
     bool done = source && mesh_patch(source, patch, first, vertex_count, error) &&
                 (packed = mesh_repack(source, mesh->layout, error)) && make_writable(mesh, vertex_count, error);
     if (done) {

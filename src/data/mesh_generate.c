@@ -295,9 +295,8 @@ static bool generate(Generator *generator, Error *error) {
 }
 
 static Layout *extend_layout(const Layout *layout, bool normals, bool tangents, Error *error) {
-    LayoutDescription description = {.attribute_count = layout->attribute_count};
-    memcpy(description.attributes, layout->attributes, layout->attribute_count * sizeof(Attribute));
-    memcpy(description.strides, layout->strides, sizeof layout->strides);
+    LayoutDescription description;
+    layout_describe(layout, &description);
     if (normals && !layout_description_add(&description, "normal", format_float32(3), error)) return NULL;
     if (tangents && !layout_description_add(&description, "tangent", format_float32(4), error)) return NULL;
     for (size_t i = layout->attribute_count; i < description.attribute_count; i++)

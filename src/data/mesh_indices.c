@@ -154,6 +154,11 @@ bool mesh_adopt_indices(Mesh *mesh, uint32_t *indices, size_t count, Error *erro
     return set;
 }
 
+void mesh_drop_indices(Mesh *mesh) {
+    object_assign(&mesh->indices, NULL);
+    mesh->index_count = mesh->vertices_needed = 0;
+}
+
 size_t mesh_element_count(const Mesh *mesh) { return mesh->indices ? mesh->index_count : mesh->vertex_count; }
 
 uint32_t mesh_element(const Mesh *mesh, size_t position) { return element_at(elements_of(mesh), position); }

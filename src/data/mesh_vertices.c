@@ -107,9 +107,7 @@ static bool convert(Mesh *mesh, const Mesh *original, const Attribute *const *fr
 /* A mesh that shares the vertices as they are now, and nothing else. */
 static Mesh *snapshot(const Mesh *mesh, Error *error) {
     Mesh *copy = mesh_clone(mesh, error);
-    if (!copy) return NULL;
-    object_assign(&copy->indices, NULL);
-    copy->index_count = copy->vertices_needed = 0;
+    if (copy) mesh_drop_indices(copy);
     return copy;
 }
 
@@ -155,7 +153,6 @@ Mesh *mesh_gather(const Mesh *mesh, const uint32_t *order, size_t count, Error *
     }
     memcpy(gathered->decodes, mesh->decodes, mesh->layout->attribute_count * sizeof(Decode));
     mesh_copy_topology(gathered, mesh);
-    object_assign(&gathered->indices, NULL);
-    gathered->index_count = gathered->vertices_needed = 0;
+    mesh_drop_indices(gathered);
     return gathered;
 }

@@ -41,8 +41,8 @@ static bool cut_polygons(Ply *ply, Error *error) {
 
 static Layout *layout_with_corners(const Ply *ply, Error *error) {
     const Layout *old = ply->mesh->layout;
-    LayoutDescription description = {.attribute_count = old->attribute_count, .strides = {old->strides[0]}};
-    memcpy(description.attributes, old->attributes, old->attribute_count * sizeof(Attribute));
+    LayoutDescription description;
+    layout_describe(old, &description);
     if ((ply->corner_uvs && !layout_description_add(&description, "uv", format_float32(2), error)) ||
         (ply->corner_colors &&
          !layout_description_add(&description, "color", format_of(STORAGE_UINT8, READ_NORMALIZED, 4), error)))

@@ -197,7 +197,7 @@ static bool drop_zero_normals(Ply *ply, LayoutDescription *description, Error *e
     if (!normal || !is_all_zero(ply->mesh, normal)) return true;
     description->attribute_count = 0;
     description->strides[0] = old->strides[0];
-    for (const Attribute *each = old->attributes; each < old->attributes + old->attribute_count; each++) {
+    LAYOUT_EACH (each, old) {
         description->attributes[description->attribute_count] = *each;
         description->attributes[description->attribute_count].has_offset = true;
         description->attribute_count += each != normal;

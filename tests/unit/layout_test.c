@@ -109,7 +109,7 @@ static void describe_at_random(LayoutDescription *description) {
 
 static void expect_fetchable(const Layout *layout) {
     bool taken[2][LAYOUT_MAX_STRIDE] = {0};
-    for (const Attribute *each = layout->attributes; each < layout->attributes + layout->attribute_count; each++) {
+    LAYOUT_EACH (each, layout) {
         size_t alignment = format_storage(each->format)->size, stride = layout->strides[each->stream];
         assert_true(each->offset % alignment == 0 && stride % alignment == 0);
         for (size_t byte = each->offset; byte < each->offset + each->format->size; byte++) {
@@ -132,7 +132,7 @@ static void any_accepted_layout_is_fetchable_and_survives_its_short_form(void **
         layout_print_short(layout, &text);
         const Layout *again = parse(text.chars);
         assert_memory_equal(again->strides, layout->strides, sizeof layout->strides);
-        for (const Attribute *each = layout->attributes; each < layout->attributes + layout->attribute_count; each++) {
+        LAYOUT_EACH (each, layout) {
             const Attribute *twin = layout_find(again, each->name);
             assert_true(twin->format == each->format && twin->offset == each->offset && twin->stream == each->stream &&
                         twin->clamp == each->clamp);
