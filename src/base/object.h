@@ -1,4 +1,4 @@
-/* Reference-counted objects, and the one counter that gives out identities and revisions. */
+/* Reference-counted objects, and the counters that give out identities and revisions. */
 #pragma once
 
 #include <stdint.h>

@@ -37,7 +37,7 @@ typedef struct {
     size_t count;
 } Fitter;
 
-double fit_default_budget(const char *name) {
+static double default_budget(const char *name) {
     static const struct {
         const char *name;
         double max;
@@ -266,7 +266,7 @@ static bool list_attributes(Fitter *fitter, const FitRequest *request, Error *er
             if (fitter->count == LAYOUT_MAX_ATTRIBUTES)
                 return FAIL(error, "limit", "the meshes have more than the %d attributes that one layout can hold.",
                             LAYOUT_MAX_ATTRIBUTES);
-            fitter->searches[fitter->count++] = (Search){.name = each->name, .budget = fit_default_budget(each->name)};
+            fitter->searches[fitter->count++] = (Search){.name = each->name, .budget = default_budget(each->name)};
         }
     }
     return fitter->count || FAIL(error, "no-mesh", "there is no mesh to fit.");

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     const Mesh *const *meshes; /* one layout has to serve them all; they need not have the same attributes */
     size_t mesh_count;
-    const Budget *budgets; /* an attribute with none gets fit_default_budget */
+    const Budget *budgets; /* an attribute with none gets the default for its name, or 0 */
     size_t budget_count;
     size_t max_stride; /* 0 for no limit */
 } FitRequest;
@@ -24,8 +24,6 @@ typedef struct {
     size_t needed_stride; /* what the budgets take without `max_stride` */
     bool met;             /* if not, `layout` is the closest: its largest ratio of error to budget is the least */
 } Fit;
-
-double fit_default_budget(const char *name);
 
 /* A budget that cannot be met is no failure: see `met`. */
 bool fit_search(const FitRequest *request, Fit *fit, Error *error);

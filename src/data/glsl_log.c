@@ -7,6 +7,14 @@
 #include <string.h>
 #include <strings.h>
 
+/* One line of a driver's log. */
+typedef struct {
+    int line; /* in the expanded source; 0 if it names none */
+    bool is_warning;
+    const char *message;
+    size_t length;
+} LogEntry;
+
 static bool skip(const char **at, const char *word) {
     const char *start = *at + strspn(*at, " \t");
     if (strncasecmp(start, word, strlen(word)) != 0) return false;
@@ -36,7 +44,7 @@ static int skip_place(const char **at) {
     return line;
 }
 
-static void skip_severity(const char **at, GlslLogEntry *entry) {
+static void skip_severity(const char **at, LogEntry *entry) {
     const char *cursor = *at;
     skip(&cursor, "preprocessor");
     bool warning = skip(&cursor, "warning");
@@ -48,10 +56,11 @@ static void skip_severity(const char **at, GlslLogEntry *entry) {
     *at = cursor;
 }
 
-bool glsl_log_next(const char **cursor, GlslLogEntry *entry) {
+/* Reads the next line that says something, in Mesa's, NVIDIA's or AMD's, Intel's and Apple's shape. */
+static bool next_entry(const char **cursor, LogEntry *entry) {
     const char *at = *cursor + strspn(*cursor, " \t\r\n");
     if (!*at) return false;
-    *entry = (GlslLogEntry){0};
+    *entry = (LogEntry){0};
     skip_severity(&at, entry);
     entry->line = skip_place(&at);
     skip_severity(&at, entry);
@@ -61,7 +70,7 @@ bool glsl_log_next(const char **cursor, GlslLogEntry *entry) {
     return true;
 }
 
-static const GlslLine *line_of(const GlslSource *source, const GlslLogEntry *entry) {
+static const GlslLine *line_of(const GlslSource *source, const LogEntry *entry) {
     if (entry->line < 1 || !source->lines.count) return NULL;
     /* An unexpected end of the text is reported on the line after the last. */
     return &source->lines.items[MIN((size_t)entry->line, source->lines.count) - 1];
@@ -71,7 +80,7 @@ static int true_line(const GlslFile *file, const GlslLine *line) {
     return file->first_line + (file->exact && line ? line->line : 0);
 }
 
-static void explain_first(const GlslSource *source, const GlslLogEntry *entry, const char *code, Error *error) {
+static void explain_first(const GlslSource *source, const LogEntry *entry, const char *code, Error *error) {
     const GlslLine *line = line_of(source, entry);
     const GlslFile *file = &source->files.items[line ? line->file : 0];
     if (line && line->problem) error_set(error, line->problem_code, "%s", line->problem);
@@ -86,7 +95,7 @@ static void explain_first(const GlslSource *source, const GlslLogEntry *entry, c
 }
 
 /* Drivers describe a pasted no-break space or curly quote as an unexpected end of file, or worse. */
-static void hint_at_stray_character(const GlslSource *source, const GlslLogEntry *entry, Error *error) {
+static void hint_at_stray_character(const GlslSource *source, const LogEntry *entry, Error *error) {
     const char *at = source->code.chars, *end = at + source->code.length;
     for (int line = 1; at < end && line <= entry->line;) {
         uint32_t character = utf8_next(&at, end);
@@ -98,7 +107,7 @@ static void hint_at_stray_character(const GlslSource *source, const GlslLogEntry
     }
 }
 
-static void explain_further(const GlslSource *source, const GlslLogEntry *entry, Error *error) {
+static void explain_further(const GlslSource *source, const LogEntry *entry, Error *error) {
     const GlslLine *line = line_of(source, entry);
     size_t used = strlen(error->detail);
     if (line) {
@@ -113,16 +122,16 @@ static void explain_further(const GlslSource *source, const GlslLogEntry *entry,
 
 bool glsl_log_explain(const GlslSource *source, const char *log, bool warnings, const char *code, Error *error) {
     enum { MOST_SHOWN = 6 };
-    GlslLogEntry entry, first = {.message = "the driver gave no reason", .length = strlen("the driver gave no reason")};
+    LogEntry entry, first = {.message = "the driver gave no reason", .length = strlen("the driver gave no reason")};
     size_t count = 0;
     /* Some drivers open with a heading, so the first entry that has a line wins. */
-    for (const char *cursor = log; !first.line && glsl_log_next(&cursor, &entry);)
+    for (const char *cursor = log; !first.line && next_entry(&cursor, &entry);)
         if (entry.is_warning == warnings && (!count++ || entry.line)) first = entry;
     if (warnings && !count) return false;
     explain_first(source, &first, code, error);
     if (!warnings) hint_at_stray_character(source, &first, error);
     count = 0;
-    for (const char *cursor = log; count < MOST_SHOWN && glsl_log_next(&cursor, &entry);)
+    for (const char *cursor = log; count < MOST_SHOWN && next_entry(&cursor, &entry);)
         if (entry.is_warning == warnings && entry.message > first.message)
             explain_further(source, &entry, error), count++;
     return true;

@@ -46,17 +46,6 @@ bool glsl_source_mentions(const GlslSource *source, const char *name);
 
 /* ---- glsl_log.c ---- */
 
-/* One line of a driver's log. */
-typedef struct {
-    int line; /* in the expanded source; 0 if it names none */
-    bool is_warning;
-    const char *message;
-    size_t length;
-} GlslLogEntry;
-
-/* Reads the next line that says something, in Mesa's, NVIDIA's or AMD's, Intel's and Apple's shape. */
-bool glsl_log_next(const char **cursor, GlslLogEntry *entry);
-
 /* Turns a log into one error at its first problem's true file and line, with that line and the further problems as
  * detail. With `warnings` it reads those instead of errors, and is false if there are none. */
 bool glsl_log_explain(const GlslSource *source, const char *log, bool warnings, const char *code, Error *error);

@@ -7,15 +7,11 @@
 /* Keywords and reserved words up to GLSL 4.60, then what the generated decoders call. */
 static const char glsl_words[] =
     "active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue "
-    "default "
-    "defined discard do double else enum extern external false filter fixed flat float for goto half highp if in "
-    "inline "
-    "inout input int interface invariant layout long lowp mediump namespace noinline noperspective out output packed "
-    "partition patch precise precision public readonly resource restrict return row_major sample shared short sizeof "
-    "smooth static struct subroutine superp switch template this true typedef uint uniform union unsigned using "
-    "varying "
-    "void volatile while writeonly "
-    "abs main max normalize step";
+    "default defined discard do double else enum extern external false filter fixed flat float for goto half highp if "
+    "in inline inout input int interface invariant layout long lowp mediump namespace noinline noperspective out "
+    "output packed partition patch precise precision public readonly resource restrict return row_major sample shared "
+    "short sizeof smooth static struct subroutine superp switch template this true typedef uint uniform union "
+    "unsigned using varying void volatile while writeonly abs main max normalize step";
 
 /* Types that go on with a digit, or with a word such as Cube. */
 static const char glsl_type_stems[] =
@@ -27,12 +23,11 @@ static const char glsl_prefixes[] = "gl_ GL_ get_ HAS_ VAOLAB_";
 /* Those that GLSL lacks, then common macros and the types of the exported struct. */
 static const char c_words[] =
     "alignas alignof and and_eq auto bitand bitor catch char char8_t char16_t char32_t co_await co_return co_yield "
-    "compl "
-    "concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend mutable new "
-    "noexcept not not_eq nullptr operator or or_eq private protected register reinterpret_cast requires signed "
-    "static_assert static_cast thread_local throw try typeid typename typeof typeof_unqual virtual wchar_t xor xor_eq "
-    "complex errno far i386 imaginary linux near noreturn small stderr stdin stdout unix "
-    "int8_t int16_t int32_t uint8_t uint16_t uint32_t";
+    "compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend "
+    "mutable new noexcept not not_eq nullptr operator or or_eq private protected register reinterpret_cast requires "
+    "signed static_assert static_cast thread_local throw try typeid typename typeof typeof_unqual virtual wchar_t xor "
+    "xor_eq complex errno far i386 imaginary linux near noreturn small stderr stdin stdout unix int8_t int16_t "
+    "int32_t uint8_t uint16_t uint32_t";
 
 static bool is_end(const char *rest) { return !*rest; }
 static bool is_anything(const char *rest) { return rest != NULL; }

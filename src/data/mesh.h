@@ -51,7 +51,7 @@ typedef struct Mesh {
 
     Usage usage;
     bool imported;       /* from a model file: normals and tangents are generated if a shader asks for them */
-    struct Mesh *source; /* the same vertices at full precision, with no indices; NULL if packing lost nothing */
+    struct Mesh *source; /* the same vertices at full precision, with no indices; NULL unless it was repacked */
     void *model;         /* the Model that it came from, if a script took it from one; keeps that in the asset cache */
     uint64_t revision;   /* of the last change */
 

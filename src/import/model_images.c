@@ -1,19 +1,7 @@
 /* The pictures that a model names. One that cannot be read costs a warning, not the model. */
-#include "base/file.h"
-#include "base/path.h"
 #include "import/reader.h"
 
 #define MAX_PIXEL_BYTES ((size_t)8 << 30)
-
-bool import_find_file(Import *import, const char *written, char path[PATH_SIZE], Error *error) {
-    char beside[PATH_SIZE];
-    if (!path_resolve(path, import->path, written, error) || !file_set_add(import->reads, path, error)) return false;
-    if (file_match_case(path)) return true;
-    if (!path_resolve(beside, import->path, path_name(path), error) || !file_set_add(import->reads, beside, error))
-        return false;
-    if (file_match_case(beside)) string_copy(path, PATH_SIZE, beside);
-    return true;
-}
 
 Image *import_count_image(Import *import, Image *image, Error *error) {
     import_tick(import);
