@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/asset_cache.h"
-#include "data/image.h"
 
 static size_t size;
 
@@ -114,37 +113,6 @@ static void an_asset_is_shared_while_held_and_unchanged(void **state) {
     assert_true(fail_each_allocation(obtain_twice, "asset") > 5);
 }
 
-static Image *noise(size_t width, size_t height) {
-    Image *image = image_create(width, height, 4, false, &error);
-    for (size_t i = 0; i < image_byte_size(image); i++) image->pixels[i] = (uint8_t)random_below(240);
-    return image;
-}
-
-static void a_png_comes_back_exactly_and_differences_are_counted(void **state) {
-    Image *image = noise(7, 5), *other = noise(5, 7);
-    assert_true(image_save_png(image, "noise.png", &error));
-    Image *loaded = image_load("noise.png", NULL, &error);
-    assert_memory_equal(loaded->pixels, image->pixels, image_byte_size(image));
-    loaded->pixels[0] += 10, loaded->pixels[1] += 3, loaded->pixels[9] += 2;
-    ImageDifference difference;
-    assert_true(image_compare(image, loaded, 2, &difference, &error));
-    assert_int_equal(difference.pixels, 1);
-    assert_int_equal(difference.worst, 10);
-    assert_float_equal(difference.psnr, 10 * log10(255.0 * 255 / ((100 + 9 + 4) / (7 * 5 * 3.0))), 1e-4);
-    assert_false(image_compare(image, other, 0, &difference, &error));
-    object_release(image), object_release(other), object_release(loaded);
-}
-
-static void a_png_that_is_cut_off_in_its_pixels_is_refused(void **state) {
-    Image *image = noise(4, 4);
-    assert_true(image_save_png(image, "cut.png", &error));
-    char *bytes = file_read("cut.png", NULL, &size, &error);
-    for (size_t length = 0; length < size - 16; length++)
-        EXPECT_FAILURE(image_decode(bytes, length, "cut.png", &error), "image-invalid", "cut.png");
-    memory_free(bytes);
-    object_release(image);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_loses_its_byte_order_mark_and_utf16_is_refused),
@@ -154,8 +122,6 @@ int main(void) {
         cmocka_unit_test(a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other),
         cmocka_unit_test(a_set_notices_arrival_replacement_and_removal),
         cmocka_unit_test(an_asset_is_shared_while_held_and_unchanged),
-        cmocka_unit_test(a_png_comes_back_exactly_and_differences_are_counted),
-        cmocka_unit_test(a_png_that_is_cut_off_in_its_pixels_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

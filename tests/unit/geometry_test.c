@@ -1,20 +1,13 @@
 /* Shapes, optimising, generated normals and tangents, and polygons. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "support.h"
 
 #include <cglm/vec3.h>
-#include <cmocka.h>
 #include <meshoptimizer.h>
-#include <string.h>
 
 #include "data/mesh_generate.h"
 #include "data/mesh_optimize.h"
 #include "data/polygon.h"
 #include "data/shapes.h"
-
-static Error error;
 
 static Mesh *create(Shape shape, const char *layout_text) {
     Layout *layout = layout_text ? layout_parse(layout_text, &error) : NULL;
@@ -182,21 +175,17 @@ static void optimising_keeps_the_surface_the_source_and_any_clone(void **state) 
     object_release(mesh), object_release(clone), object_release(restored);
 }
 
-static void failed_allocations_leak_nothing(void **state) {
-    size_t before = memory_live_bytes();
+static bool make_optimise_and_light(const void *unused) {
     Layout *layout = layout_parse("position:float16x3 uv:float32x2", &error);
     Shape shape = {SHAPE_CYLINDER, .radius = 1, .height = 1, .columns = 3, .rows = 1};
-    bool done = false;
-    for (long successes = 0; !done; successes++) {
-        memory_fail_after(successes);
-        Mesh *mesh = shape_create(&shape, layout, &error);
-        Mesh *lit = mesh && mesh_optimize(mesh, &error) ? mesh_with_generated(mesh, true, true, &error) : NULL;
-        if (!(done = lit != NULL)) assert_string_equal(error.code, "out-of-memory");
-        object_release(mesh), object_release(lit);
-    }
-    memory_fail_after(-1);
-    object_release(layout);
-    assert_int_equal(memory_live_bytes(), before);
+    Mesh *mesh = layout ? shape_create(&shape, layout, &error) : NULL;
+    Mesh *lit = mesh && mesh_optimize(mesh, &error) ? mesh_with_generated(mesh, true, true, &error) : NULL;
+    object_release(layout), object_release(mesh), object_release(lit);
+    return lit != NULL;
+}
+
+static void failed_allocations_leak_nothing(void **state) {
+    assert_true(fail_each_allocation(make_optimise_and_light, NULL) > 20);
 }
 
 /* Seen along the third axis. Overlaps and flipped triangles add to it. */

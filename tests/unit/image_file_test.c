@@ -1,4 +1,4 @@
-/* Decoding pictures that are whole, cut off, or not what they claim. */
+/* Saving pictures, and decoding those that are whole, cut off, or not what they claim. */
 #include "support.h"
 
 #include <stb/stb_image_write.h>
@@ -59,11 +59,33 @@ static void other_formats_are_named(void **state) {
     expect_refused("\xABKTX 20", 7, "it is KTX");
 }
 
+static Image *noise(size_t width, size_t height) {
+    Image *image = image_create(width, height, 4, false, &error);
+    for (size_t i = 0; i < image_byte_size(image); i++) image->pixels[i] = (uint8_t)random_below(240);
+    return image;
+}
+
+static void a_png_comes_back_exactly_and_differences_are_counted(void **state) {
+    Image *image = noise(7, 5), *other = noise(5, 7);
+    assert_true(image_save_png(image, "noise.png", &error));
+    Image *loaded = image_load("noise.png", NULL, &error);
+    assert_memory_equal(loaded->pixels, image->pixels, image_byte_size(image));
+    loaded->pixels[0] += 10, loaded->pixels[1] += 3, loaded->pixels[9] += 2;
+    ImageDifference difference;
+    assert_true(image_compare(image, loaded, 2, &difference, &error));
+    assert_int_equal(difference.pixels, 1);
+    assert_int_equal(difference.worst, 10);
+    assert_float_equal(difference.psnr, 10 * log10(255.0 * 255 / ((100 + 9 + 4) / (7 * 5 * 3.0))), 1e-4);
+    assert_false(image_compare(image, other, 0, &difference, &error));
+    object_release(image), object_release(other), object_release(loaded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_truncation_of_every_format_is_refused),
         cmocka_unit_test(a_size_that_the_file_cannot_hold_is_refused_before_decoding),
         cmocka_unit_test(other_formats_are_named),
+        cmocka_unit_test(a_png_comes_back_exactly_and_differences_are_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
