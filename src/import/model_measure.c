@@ -116,7 +116,25 @@ static bool survey_nodes(Survey *survey, Model *model, mat4 *worlds, Error *erro
     return true;
 }
 
+static bool same_positions(const Mesh *a, const Mesh *b) {
+    const Attribute *in_a = layout_find(a->layout, "position"), *in_b = layout_find(b->layout, "position");
+    return a->vertex_count == b->vertex_count && in_a->format == in_b->format &&
+           a->layout->strides[in_a->stream] == b->layout->strides[in_b->stream] &&
+           mesh_bytes_at(a, in_a, 0) == mesh_bytes_at(b, in_b, 0);
+}
+
+/* A mesh's own box is around all its vertices, so primitives that share those need only one pass between them. */
+static void share_boxes(Model *model) {
+    for (size_t i = 1; i < model->parts.count; i++) {
+        Mesh *previous = model->parts.items[i - 1].mesh, *mesh = model->parts.items[i].mesh;
+        if (!same_positions(previous, mesh)) continue;
+        mesh->box = mesh_box(previous);
+        mesh->box_revision = mesh->revision;
+    }
+}
+
 bool model_measure(Import *import, Model *model, Error *error) {
+    share_boxes(model);
     Survey survey = {.import = import, .world = EMPTY, .elements_left = EXACT_ELEMENTS};
     survey.local = memory_allocate(model->parts.count, sizeof(Bounds), error);
     mat4 *worlds = survey.local ? memory_allocate(model->nodes.count, sizeof(mat4), error) : NULL;

@@ -119,6 +119,13 @@ static void primitives_share_buffers_and_nodes_share_parts(void **state) {
     assert_float_equal(model->box.max[1], 2, 1e-6);
 }
 
+static void primitives_over_the_same_vertices_are_measured_once(void **state) {
+    const Model *model = load(glb(MESH(TRIANGLE "},{" TRIANGLE "},{'attributes':{'POSITION':0}")));
+    Mesh *second = model->parts.items[1].mesh, *shorter = model->parts.items[2].mesh;
+    assert_int_equal(second->box_revision, second->revision);
+    assert_true(mesh_box(second).max[1] == 7 && mesh_box(shorter).max[1] == 2);
+}
+
 static void a_trailing_partial_primitive_is_dropped_with_a_warning(void **state) {
     assert_int_equal(load_mesh(glb(MESH("'attributes':{'POSITION':0}")))->vertex_count, 3);
     expect_contains(warnings, "the last 1 of its 4");
@@ -319,6 +326,7 @@ int main(void) {
         cmocka_unit_test(joints_are_integers_and_custom_attributes_keep_their_names),
         cmocka_unit_test(sparse_values_replace_the_view_or_zeros),
         cmocka_unit_test(primitives_share_buffers_and_nodes_share_parts),
+        cmocka_unit_test(primitives_over_the_same_vertices_are_measured_once),
         cmocka_unit_test(a_trailing_partial_primitive_is_dropped_with_a_warning),
         cmocka_unit_test(materials_samplers_and_transforms_are_read),
         cmocka_unit_test(a_texture_that_cannot_be_read_gets_a_stand_in),
