@@ -51,7 +51,7 @@ typedef struct Mesh {
 
     Usage usage;
     bool imported;       /* from a model file: normals and tangents are generated if a shader asks for them */
-    struct Mesh *source; /* the same vertices at full precision, with no indices; NULL if packing lost nothing */
+    struct Mesh *source; /* the same vertices at full precision, with no indices; NULL unless it was repacked */
     void *model;         /* the Model that it came from, if a script took it from one; keeps that in the asset cache */
     uint64_t revision;   /* of the last change */
 
@@ -149,6 +149,9 @@ bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, size_t count, IndexTy
 
 /* Like mesh_set_indices with INDEX_AUTOMATIC, but takes over a block from memory_allocate, even on failure. */
 bool mesh_adopt_indices(Mesh *mesh, uint32_t *indices, size_t count, Error *error);
+
+/* For a mesh that is being built: its revision stays. */
+void mesh_drop_indices(Mesh *mesh);
 
 /* Indices, or vertices if it has none: what a draw range counts. */
 size_t mesh_element_count(const Mesh *mesh);

@@ -119,6 +119,13 @@ static void primitives_share_buffers_and_nodes_share_parts(void **state) {
     assert_float_equal(model->box.max[1], 2, 1e-6);
 }
 
+static void primitives_over_the_same_vertices_are_measured_once(void **state) {
+    const Model *model = load(glb(MESH(TRIANGLE "},{" TRIANGLE "},{'attributes':{'POSITION':0}")));
+    Mesh *second = model->parts.items[1].mesh, *shorter = model->parts.items[2].mesh;
+    assert_int_equal(second->box_revision, second->revision);
+    assert_true(mesh_box(second).max[1] == 7 && mesh_box(shorter).max[1] == 2);
+}
+
 static void a_trailing_partial_primitive_is_dropped_with_a_warning(void **state) {
     assert_int_equal(load_mesh(glb(MESH("'attributes':{'POSITION':0}")))->vertex_count, 3);
     expect_contains(warnings, "the last 1 of its 4");
@@ -223,6 +230,13 @@ static void what_exporters_write_against_the_rules_still_loads(void **state) {
     expect_refusal(glb("'nodes':[{'scale':[1,NaN,1]}]"), "model-invalid", "\"scale\" must be 3 numbers");
 }
 
+static void one_name_in_latin_1_leaves_the_utf8_ones_alone(void **state) {
+    save("caf\xC3\xA9.bin", &data, sizeof data);
+    const Model *model =
+        load(gltf("'nodes':[{'mesh':0,'name':'caf\xE9'}],'buffers':[{'byteLength':108,'uri':'caf\xC3\xA9.bin'}]"));
+    assert_string_equal(model->nodes.items[0].name, "caf?");
+}
+
 static void extensions_of_looks_alone_do_not_stop_a_load(void **state) {
     assert_int_equal(
         load(glb("'extensionsRequired':['KHR_materials_sheen','KHR_texture_basisu','KHR_lights_punctual']"))->triangles,
@@ -312,12 +326,14 @@ int main(void) {
         cmocka_unit_test(joints_are_integers_and_custom_attributes_keep_their_names),
         cmocka_unit_test(sparse_values_replace_the_view_or_zeros),
         cmocka_unit_test(primitives_share_buffers_and_nodes_share_parts),
+        cmocka_unit_test(primitives_over_the_same_vertices_are_measured_once),
         cmocka_unit_test(a_trailing_partial_primitive_is_dropped_with_a_warning),
         cmocka_unit_test(materials_samplers_and_transforms_are_read),
         cmocka_unit_test(a_texture_that_cannot_be_read_gets_a_stand_in),
         cmocka_unit_test(buffers_come_from_files_and_data_uris),
         cmocka_unit_test(meshopt_views_are_decoded_and_checked),
         cmocka_unit_test(what_exporters_write_against_the_rules_still_loads),
+        cmocka_unit_test(one_name_in_latin_1_leaves_the_utf8_ones_alone),
         cmocka_unit_test(extensions_of_looks_alone_do_not_stop_a_load),
         cmocka_unit_test(instances_are_placed_within_their_node),
         cmocka_unit_test(mistakes_name_their_place_and_cause),
