@@ -131,6 +131,27 @@ class Compare(Lab):
         self.assertAlmostEqual(found["decoding"]["picture"]["psnr"], found["plain"]["picture"]["psnr"], delta=0.5)
         self.assertNotEqual(found["decoding"]["picture"], found["built-in"]["picture"])
 
+    def test_the_original_holds_the_integers_of_every_mesh(self):
+        scene = """
+            local vl = require "vaolab"
+            for _, each in ipairs { %s } do
+              local vertices = { position = { 0, 0 }, joints = { table.unpack(each, 2) } }
+              local layout = "position:float32x2 joints:" .. each[1]
+              vl.scene:add { mesh = vl.mesh { layout = layout, vertices = vertices, mode = "points" } }
+            end
+        """
+        for meshes, wanted in (
+            ('{ "uint8", 1 }, { "uint16", 300 }', "uint16"),
+            ('{ "uint16", 300 }, { "uint8x2", 1, 2 }', "uint16x2"),
+            ('{ "uint8", 200 }, { "sint8", -3 }', "sint16"),
+            ('{ "uint8", 200 }, { "float16", 0.5 }', "float32"),
+        ):
+            with self.subTest(meshes):
+                self.write("scene.lua", scene % meshes)
+                original = self.result("compare", "scene.lua", "--layout", "position:float16x2", *QUICK)["original"]
+                self.assertEqual(original["layout"], "position:float32x2 joints:" + wanted)
+                self.assertEqual(original["errors"]["joints"]["max"], 0)
+
     def test_the_table_names_what_was_clamped_and_dropped(self):
         text = self.vaolab("compare", BARREL, "--layout", "position:unorm16x3:clamp normal:snorm8x2:octahedral", *QUICK)
         self.assertRegex(text.stdout, r"A +position +unorm16x3:clamp +6 .* [1-9]\d+\n")

@@ -39,20 +39,42 @@ local vl = require "vaolab"
 
 local comparison = {}
 
----Every attribute of the meshes as float32, but for integers, which a shader could not read so.
+---The format that holds one attribute of several meshes: float32, but integers stay integers for their shaders.
+---@param attributes vl.Attribute[]
+---@return string
+local function plain_format(attributes)
+  local widest, bits, all_integers = attributes[1], { u = 0, s = 0 }, true
+  for _, each in ipairs(attributes) do
+    widest = each.values > widest.values and each or widest
+    local sign = each.format:match "^([us])int"
+    if sign then
+      bits[sign] = math.max(bits[sign], 8 * each.size // each.values)
+    else
+      all_integers = false
+    end
+  end
+  if widest.format:find "^mat" then
+    return widest.format
+  end
+  local integer = bits.s == 0 and "uint" .. bits.u or "sint" .. math.min(math.max(bits.s, 2 * bits.u), 32)
+  return (all_integers and integer or "float32") .. (widest.values > 1 and "x" .. widest.values or "")
+end
+
+---Every attribute of the meshes, in its plain format.
 ---@param meshes vl.Mesh[]
 ---@return vl.Layout
 local function float32_layout(meshes)
-  local description, places, widths = {}, {}, {}
+  local names, by_name, description = {}, {}, {}
   for _, mesh in ipairs(meshes) do
     for _, each in ipairs(mesh.layout.attributes) do
-      local name, values = each.name, each.values
-      if values > (widths[name] or 0) then
-        local kept = each.format:find "^[us]int" or each.format:find "^mat"
-        places[name], widths[name] = places[name] or #description + 1, values
-        description[places[name]] = { name, kept and each.format or values > 1 and "float32x" .. values or "float32" }
+      if not by_name[each.name] then
+        names[#names + 1], by_name[each.name] = each.name, {}
       end
+      table.insert(by_name[each.name], each)
     end
+  end
+  for i, name in ipairs(names) do
+    description[i] = { name, plain_format(by_name[name]) }
   end
   return vl.layout(description)
 end
