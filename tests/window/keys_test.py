@@ -82,6 +82,15 @@ class Keys(OverlayCase):
         self.session.wait_for("loaded")
         self.see_color(500, 100, (51, 255, 255))
 
+    def test_a_slider_keeps_to_its_steps_and_its_range(self):
+        self.write("scene.lua", 'require("vaolab").slider("size", 1, 1, 12, 6)')
+        self.open("scene.lua", "--size", "640x400")
+        x, y = self.read("size")
+        self.drag(x + 170, y + 25, 600, 300)
+        self.assertEqual(self.session.wait_for("control", name="size")["value"], 7)
+        self.write("scene.lua", 'require("vaolab").slider("size", 1, 1, 4.25, 6)')
+        self.read("4.25", BRIGHT)
+
     def test_a_dropped_file_opens_and_is_followed(self):
         self.write("first.lua", 'local vl = require "vaolab" vl.persist.red = 1')
         self.open("first.lua", "--size", "320x240")

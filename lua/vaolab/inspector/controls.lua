@@ -28,20 +28,34 @@ local function track(id, rect, amount, color, set)
   gui.sheet:box(rect.x + reached, middle - knob, 2 * knob, 2 * knob, lit and theme.bright or theme.text, knob)
 end
 
+---The value that a slider takes at a place on its track.
+---@param control vaolab.Control
+---@param amount number From 0 to 1.
+---@return number
+local function slider_value(control, amount)
+  local span = control.max - control.min
+  if control.step == 0 and amount == 1 then
+    return control.max
+  end
+  -- Without a step, three digits of the range are what a hand can choose, and what is worth copying to the script.
+  local step = control.step > 0 and control.step or 10 ^ math.floor(math.log(span, 10) - 2)
+  local steps = math.min(math.floor(amount * span / step + 0.5), math.floor(span / step + 1e-9))
+  local value = control.min + steps * step
+  return tonumber(("%.12g"):format(value)) or value
+end
+
 -- Each paints what is right of a control's name and below it, and gives the x that the name must end before.
 ---@type table<string, fun(control: vaolab.Control, x: integer, y: integer, width: integer): integer>
 local painters = {}
 
 function painters.slider(control, x, y, width)
-  local span = control.max - control.min
+  -- As the script gets it: the range may have shrunk since the user chose.
+  local value = gui.clamp(control.value, control.min, control.max)
   local rect = gui.rect(x, y + gui.line, width, gui.px(14))
-  track(control.name, rect, (control.value - control.min) / span, theme.accent, function(amount)
-    -- Without a step, three digits of the range are what a hand can choose, and what is worth copying to the script.
-    local step = control.step > 0 and control.step or 10 ^ math.floor(math.log(span, 10) - 2)
-    local value = amount == 1 and control.max or control.min + math.floor(amount * span / step + 0.5) * step
-    live.set_control(control.name, tonumber(("%.12g"):format(value)) or value)
+  track(control.name, rect, (value - control.min) / (control.max - control.min), theme.accent, function(amount)
+    live.set_control(control.name, slider_value(control, amount))
   end)
-  return gui.text_right(x + width, y, ("%.6g"):format(control.value), theme.bright)
+  return gui.text_right(x + width, y, ("%.6g"):format(value), theme.bright)
 end
 
 function painters.toggle(control, x, y, width)
