@@ -23,12 +23,10 @@ local inputs_by_mesh = setmetatable({}, { __mode = "k" })
 ---@param attribute vl.Attribute
 ---@return string
 local function spell(attribute)
-  local encoding = attribute.encoding or "none"
-  if encoding ~= "none" then
-    return ("%s:%s:%s"):format(attribute.name, attribute.format, encoding)
+  if attribute.encoding then
+    return ("%s:%s:%s"):format(attribute.name, attribute.format, attribute.encoding)
   end
-  local integers = attribute.format:find "int" or attribute.format:find "^[iu]vec"
-  return attribute.name .. ":" .. (integers and attribute.format or "vec4")
+  return attribute.name .. ":" .. (attribute.format:find "int" and attribute.format or "vec4")
 end
 
 ---Other attributes stay out, since their names could clash with the shader's own.
@@ -140,7 +138,7 @@ local programs = {}
 ---@param maps? string[] The maps that the fragment shader has a use for; all by default.
 ---@return vl.Chooser
 function programs.chooser(stages, maps)
-  host.check_keys("vl.programs.chooser", stages or false, { "name", "vertex", "fragment", "geometry", "aliases" })
+  host.check_keys("vl.programs.chooser", stages or false, { "name", "fragment", "geometry", "aliases" })
   local cache = {}
   return function(mesh, source, values)
     source, values = checked(source, values)

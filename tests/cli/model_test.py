@@ -49,6 +49,10 @@ class Viewer(Case):
         self.assertColor(self.render("square.obj", "a.frag").centre(), (0, 0, 255))
         self.assertColor(self.render("square.obj", "a.vert").centre(), self.render("square.obj").centre(), 4)
 
+    def test_a_chooser_refuses_a_vertex_shader_that_it_would_not_use(self):
+        self.write("scene.lua", 'require("vaolab").programs.chooser { vertex = "a.vert", fragment = "a.frag" }')
+        self.assertRegex(self.vaolab("check", "scene.lua", status=1).stderr, r'"vertex".*\[unknown-key\]')
+
     def test_an_alias_feeds_a_name_that_is_not_a_common_one(self):
         self.write("square.obj", SQUARE), self.write("a.frag", FRAGMENT)
         self.write("a.vert", VERTEX.replace("position", "spot").replace("normal", "aNormal").replace("model", "place"))
