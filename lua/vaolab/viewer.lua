@@ -32,7 +32,7 @@ end
 ---Sorts shader files, given in any order, into a program's stages.
 ---@param paths string[]
 ---@return vl.ProgramDescription
-function viewer.stages(paths)
+local function sort_stages(paths)
   local stages = {}
   for _, path in ipairs(paths) do
     local stage = stage_of(path)
@@ -126,19 +126,19 @@ end
 
 ---What shades a model: the user's shaders, with built-in stages for those left out.
 ---@param shaders? string[]
----@param model? vl.Model
+---@param model vl.Model
 ---@param aliases? string[] Each as "aPos=position".
 ---@return vl.Chooser
-function viewer.chooser(shaders, model, aliases)
+local function chooser_for(shaders, model, aliases)
   if not (shaders and shaders[1]) then
     return programs.lit
   end
-  local stages = viewer.stages(shaders)
+  local stages = sort_stages(shaders)
   stages.aliases = read_aliases(aliases or {})
   if not (stages.vertex or stages.fragment) then
     host.fail("usage", ('the geometry shader "%s" needs a fragment shader to go with it.'):format(stages.geometry))
   end
-  local choose = stages.vertex and own_vertex_chooser(stages, model and model.meshes or {}) or programs.chooser(stages)
+  local choose = stages.vertex and own_vertex_chooser(stages, model.meshes) or programs.chooser(stages)
   local white = vl.texture { width = 1, height = 1, bytes = "\255\255\255\255" }
   return function(mesh, source, own_values)
     local program, values, state = choose(mesh, source, own_values)
@@ -148,14 +148,6 @@ function viewer.chooser(shaders, model, aliases)
     values.base_color_map = values.base_color_map or white
     return program, values, state
   end
-end
-
----@param path string
----@param layout? vl.LayoutLike To repack it in.
----@return vl.Model
-function viewer.load(path, layout)
-  local model = vl.model(path)
-  return layout and model:repack(layout) or model
 end
 
 ---Looks at all of the box from the front, a little to the right and above.
@@ -194,18 +186,16 @@ end
 ---@param aliases? string[]
 ---@return vl.Node
 function viewer.show(model, shaders, aliases)
-  local node = vl.scene:add { model = model, program = viewer.chooser(shaders, model, aliases) }
+  local node = vl.scene:add { model = model, program = chooser_for(shaders, model, aliases) }
   viewer.frame(model.bounds)
   find_visible_side(model)
   return node
 end
 
 ---@param options vaolab.Options
----@return vl.Model
----@return vl.Node
 function viewer.open(options)
-  local model = viewer.load(options.file, options.layout and options.layout[1])
-  return model, viewer.show(model, options.shaders, options.alias)
+  local model, layout = vl.model(options.file), options.layout and options.layout[1]
+  viewer.show(layout and model:repack(layout) or model, options.shaders, options.alias)
 end
 
 return viewer

@@ -1,4 +1,4 @@
--- How compare and fit spell their numbers.
+-- How compare, fit and export spell their numbers.
 local report = {}
 
 local UNITS = { degrees = "°", diagonal = " of diagonal", absolute = "" }
@@ -14,8 +14,8 @@ end
 ---@param attribute vl.Attribute
 ---@return string
 function report.format(attribute)
-  local encoding = attribute.encoding or "none"
-  return attribute.format .. (encoding ~= "none" and ":" .. encoding or "") .. (attribute.clamp and ":clamp" or "")
+  local encoding = attribute.encoding and ":" .. attribute.encoding or ""
+  return attribute.format .. encoding .. (attribute.clamp and ":clamp" or "")
 end
 
 ---@param picture vaolab.PictureDifference
