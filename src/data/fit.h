@@ -1,7 +1,7 @@
 /* The search for the smallest layout that keeps some meshes within error budgets, by measuring on their vertices. */
 #pragma once
 
-#include "data/mesh_errors.h"
+#include "data/mesh_loss.h"
 
 typedef struct {
     const char *name;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "data/mesh_errors.h"
+#include "data/mesh_loss.h"
 
 enum { TEXTURE_WIDTH = 4096 };
 

@@ -1,7 +1,7 @@
 /* The parts of the Lua interface, and what they offer each other. */
 #pragma once
 
-#include "data/mesh_errors.h"
+#include "data/mesh_loss.h"
 #include "script/bind.h"
 
 /* Each adds its names to the `vl` table on top of the stack. script.c lists them. */

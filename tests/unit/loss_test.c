@@ -1,7 +1,7 @@
 /* The encodings, and the measuring of what packing cost. */
 #include "lab_support.h"
 
-#include "data/mesh_errors.h"
+#include "data/mesh_loss.h"
 #include "data/mesh_optimize.h"
 #include "data/shapes.h"
 

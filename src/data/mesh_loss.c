@@ -1,4 +1,4 @@
-#include "data/mesh_errors.h"
+#include "data/mesh_loss.h"
 
 #include <math.h>
 #include <string.h>
