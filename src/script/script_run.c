@@ -41,6 +41,9 @@ static void inherit_camera(Script *script, const Script *previous) {
     memcpy(camera->view.position, old->view.position, sizeof(vec3));
     memcpy(camera->view.target, old->view.target, sizeof(vec3));
     camera->view.height = old->view.height;
+    /* Framing the scene moves these too. */
+    if (script->asked_view.near == previous->asked_view.near && script->asked_view.far == previous->asked_view.far)
+        camera->view.near = old->view.near, camera->view.far = old->view.far;
     camera->moved_by_user = true;
 }
 

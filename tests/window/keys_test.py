@@ -1,5 +1,7 @@
 """The overlay's keys, the controls and dropping a file, in a real window."""
 
+import os
+
 from support import SOURCE
 from window.overlay_support import BRIGHT, RAISED, OverlayCase, drop
 
@@ -82,6 +84,15 @@ class Keys(OverlayCase):
         self.session.wait_for("loaded")
         self.see_color(500, 100, (51, 255, 255))
 
+    def test_a_large_scene_stays_framed_after_a_save(self):
+        source = COUNTER.replace("position = { 50, 0, 0 }", "scale = 5000")
+        self.write("scene.lua", source)
+        self.open("scene.lua", "--size", "320x240")
+        self.screen.xdotool("key", "F4")
+        self.see_color(160, 120, (255, 0, 0))
+        self.write("scene.lua", source.replace("1, 0, 0, 1", "0, 1, 0, 1"))
+        self.see_color(160, 120, (0, 255, 0))
+
     def test_a_slider_keeps_to_its_steps_and_its_range(self):
         self.write("scene.lua", 'require("vaolab").slider("size", 1, 1, 12, 6)')
         self.open("scene.lua", "--size", "640x400")
@@ -111,6 +122,9 @@ class Keys(OverlayCase):
         self.session.wait_for("loaded", file=str(SOURCE / "assets/models/barrel.glb"))
         self.assertIn("layout", self.press("F3"))
         self.press("shift+F2", view="error")
+        latin = self.write(os.fsdecode(b"fa\xdf.glb"), (SOURCE / "assets/models/barrel.glb").read_bytes())
+        drop(self.screen, self.window, latin)
+        self.assertRegex(self.session.wait_for("loaded")["file"], r"/fa.+\.glb$")
         # Ending of its own accord lets the sanitizers look for leaks.
         drop(self.screen, self.window, self.write("last.lua", 'require("vaolab").quit(7)'))
         self.assertEqual(self.session.stop(None), 7)
