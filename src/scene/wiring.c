@@ -114,7 +114,8 @@ static bool fail_without_source(const Planner *planner, const Variable *input, c
     offer_attributes(&suggestion, planner->group->look.instances);
     for (int layer = 0; layer < LAYER_COUNT; layer++)
         ARRAY_EACH (slot, &planner->layers[layer]->slots) suggestion_offer(&suggestion, slot->name);
-    for (size_t i = 0; i < COUNT_OF(built_ins); i++) suggestion_offer(&suggestion, built_ins[i].name);
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++)
+        if (built_ins[i].count == variable_width(input)) suggestion_offer(&suggestion, built_ins[i].name);
     Error *error = planner->error;
     error_set(error, "missing-input", "the input \"%s\" (%s)", input->name, input->type.name);
     if (name != input->name) error_append(error, ", whose alias is \"%s\",", name);

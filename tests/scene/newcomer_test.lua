@@ -56,6 +56,17 @@ test("an input with no source is told its alias, and which way round to write it
   refused("missing-input", with { aPos = "place", aTexCoords = "uv" }, '"aPos" (vec3), whose alias is "place"')
 end)
 
+test("an input with no source is not offered a built-in of another size", function()
+  local lit = vl.program {
+    vertex_source = "#version 330 core\nin vec3 normal; void main() { gl_Position = vec4(normal, 1); }",
+    fragment_source = "#version 330 core\nout vec4 pixel; void main() { pixel = vec4(1); }",
+  }
+  refused("missing-input", function()
+    vl.scene:add { mesh = vl.shapes.quad { layout = "position:vec3" }, program = lit }
+    vl.capture()
+  end, "Add it to the layout")
+end)
+
 test("a matrix with no value is named, unless it has an initialiser", function()
   local aliases = { aPos = "position", aTexCoords = "uv", u_viewMatrix = "view", proj = "projection" }
   local function warnings(declarations)
