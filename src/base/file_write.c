@@ -51,8 +51,9 @@ static bool write_and_close(FILE *stream, const char *path, Writer *write, const
 
 bool file_write_with(const char *path, Writer *write, const void *context, Error *error) {
     struct stat status;
+    bool exists = stat(path, &status) == 0;
     /* A device or pipe cannot be replaced, only written to. */
-    if (!path[0] || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    if (!path[0] || (exists && !S_ISREG(status.st_mode)))
         return write_and_close(fopen(path, "wbe"), path, write, context, error);
 
     char target[PATH_SIZE], temporary[PATH_SIZE + 32];
@@ -65,7 +66,10 @@ bool file_write_with(const char *path, Writer *write, const void *context, Error
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
     sigprocmask(SIG_BLOCK, &stops, &before);
-    bool written = write_and_close(fopen(temporary, "wbe"), path, write, context, error) &&
+    FILE *stream = fopen(temporary, "wbe");
+    /* A private file stays private. Where this fails, the file system has no permissions. */
+    if (stream && exists) fchmod(fileno(stream), status.st_mode & ACCESSPERMS);
+    bool written = write_and_close(stream, path, write, context, error) &&
                    (rename(temporary, target) == 0 || fail_to_write(path, error));
     if (!written) unlink(temporary);
     sigprocmask(SIG_SETMASK, &before, NULL);

@@ -63,6 +63,14 @@ static void a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other(void 
     assert_int_equal(rmdir("alone"), 0);
 }
 
+static void a_replaced_file_keeps_its_permissions(void **state) {
+    struct stat status;
+    save_text("private", "one");
+    assert_int_equal(chmod("private", 0600), 0);
+    assert_true(file_write("private", "two", 3, &error) && stat("private", &status) == 0);
+    assert_int_equal(status.st_mode & ACCESSPERMS, 0600);
+}
+
 static void a_set_notices_arrival_replacement_and_removal(void **state) {
     FileSet set = {0};
     assert_null(file_read("watched", &set, &size, &error));
@@ -120,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_file_past_the_limit_is_refused_unread),
         cmocka_unit_test(a_write_makes_folders_and_follows_links),
         cmocka_unit_test(a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other),
+        cmocka_unit_test(a_replaced_file_keeps_its_permissions),
         cmocka_unit_test(a_set_notices_arrival_replacement_and_removal),
         cmocka_unit_test(an_asset_is_shared_while_held_and_unchanged),
     };
