@@ -9,14 +9,18 @@ static double scale_of(const Format *format, double highest) {
     return highest > 0 && highest * UINT16_MAX < UINT8_MAX + 0.5 ? (double)UINT16_MAX / UINT8_MAX : 1;
 }
 
-static bool scale_colors(Mesh *mesh, Error *error) {
+/* NULL if the part has no colours in a wide type, or if it shares them with the part before. */
+static const Attribute *wide_colors(const Model *model, size_t part) {
+    const Mesh *mesh = model->parts.items[part].mesh;
     const Attribute *color = layout_find(mesh->layout, "color");
-    if (!color || color->format->values < 3) return true;
-    if (color->format->reading != READ_FLOAT && color->format->storage != STORAGE_UINT16) return true;
-    double lowest[4], highest[4], values[MESH_CHUNK * 4];
-    mesh_range(mesh, color, lowest, highest);
-    double scale = scale_of(color->format, fmax(highest[0], fmax(highest[1], highest[2])));
-    double alpha_scale = color->format->values == 4 ? scale_of(color->format, highest[3]) : 1;
+    if (!color || color->format->values < 3) return NULL;
+    if (part && model->parts.items[part - 1].mesh->streams[color->stream] == mesh->streams[color->stream]) return NULL;
+    return color->format->reading == READ_FLOAT || color->format->storage == STORAGE_UINT16 ? color : NULL;
+}
+
+static bool scale_colors(Mesh *mesh, const Attribute *color, double brightest, double most_opaque, Error *error) {
+    double scale = scale_of(color->format, brightest), values[MESH_CHUNK * 4];
+    double alpha_scale = scale_of(color->format, most_opaque);
     for (size_t first = 0; scale != 1 && first < mesh->vertex_count; first += MESH_CHUNK) {
         size_t count = MIN(mesh->vertex_count - first, MESH_CHUNK);
         mesh_read(mesh, color, first, count, values, 4);
@@ -27,8 +31,19 @@ static bool scale_colors(Mesh *mesh, Error *error) {
     return true;
 }
 
+/* A file has one range, though one of its parts may be nearly black. */
 bool model_scale_colors(Model *model, Error *error) {
-    ARRAY_EACH (part, &model->parts)
-        if (!scale_colors(part->mesh, error)) return false;
+    double brightest = 0, most_opaque = 0, lowest[4], highest[4];
+    for (size_t i = 0; i < model->parts.count; i++) {
+        const Attribute *color = wide_colors(model, i);
+        if (!color) continue;
+        mesh_range(model->parts.items[i].mesh, color, lowest, highest);
+        brightest = fmax(fmax(brightest, highest[0]), fmax(highest[1], highest[2]));
+        if (color->format->values == 4) most_opaque = fmax(most_opaque, highest[3]);
+    }
+    for (size_t i = 0; i < model->parts.count; i++) {
+        const Attribute *color = wide_colors(model, i);
+        if (color && !scale_colors(model->parts.items[i].mesh, color, brightest, most_opaque, error)) return false;
+    }
     return true;
 }

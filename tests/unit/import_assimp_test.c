@@ -102,6 +102,11 @@ static void an_obj_keeps_points_lines_and_concave_faces(void **state) {
 static void an_objs_colours_may_be_bytes_or_on_some_vertices_only(void **state) {
     const Mesh *mesh = load_mesh(save_text("bytes.obj", "v 0 0 0 255 51 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n"));
     EXPECT_VERTEX(mesh, "color", 0, 1, 0.2, 0, 1);
+    const Model *model = load(save_text("dark.obj", "v 0 0 0 255 51 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nv 1 1 0 1 0 0\n"
+                                                    "o light\nf 1 2 3\nl 1 2\no dark\nf 4 3 2\n"));
+    EXPECT_VERTEX(model->parts.items[0].mesh, "color", 0, 1, 0.2, 0, 1);
+    EXPECT_VERTEX(model->parts.items[1].mesh, "color", 0, 1, 0.2, 0, 1);
+    EXPECT_VERTEX(model->parts.items[2].mesh, "color", 0, 1 / 255.0, 0, 0, 1);
     mesh = load_mesh(save_text("some.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0 0 0.5 0\nf 1 2 3\n"));
     EXPECT_VERTEX(mesh, "color", 0, 1, 1, 1, 1);
     EXPECT_VERTEX(mesh, "color", 2, 0, 0.5, 0, 1);
