@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <meshoptimizer.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -322,26 +323,53 @@ static Mesh *add_frames(const Mesh *base, Layout *layout, const Frame *frames, b
     return mesh;
 }
 
-static Mesh *split_vertices(const Generator *generator, Error *error) {
-    const Mesh *mesh = generator->mesh;
-    if (generator->frames.count == mesh->vertex_count) return object_retain(mesh);
-    Mesh *split = mesh_gather(mesh, generator->origins.items, generator->origins.count, error);
+/* A new mesh whose vertex i is vertex `origins[i]`, with `indices` in place of its own. */
+static Mesh *renumber(const Mesh *mesh, const uint32_t *origins, size_t count, const uint32_t *indices, Error *error) {
+    Mesh *result = mesh_gather(mesh, origins, count, error);
     /* The inspector measures what is drawn against the source. */
-    if (split && mesh->source)
-        split->source = mesh_gather(mesh->source, generator->origins.items, generator->origins.count, error);
-    if (split && (split->source || !mesh->source) &&
-        mesh_set_indices(split, generator->indices, mesh->index_count, INDEX_AUTOMATIC, error))
-        return split;
-    object_release(split);
+    if (result && mesh->source) result->source = mesh_gather(mesh->source, origins, count, error);
+    if (result && (result->source || !mesh->source) &&
+        mesh_set_indices(result, indices, mesh->index_count, INDEX_AUTOMATIC, error))
+        return result;
+    object_release(result);
     return NULL;
+}
+
+static Mesh *split_vertices(const Generator *generator, Error *error) {
+    if (generator->frames.count == generator->mesh->vertex_count) return object_retain(generator->mesh);
+    return renumber(generator->mesh, generator->origins.items, generator->origins.count, generator->indices, error);
+}
+
+static int by_number(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* A model's parts may all index one list of vertices. Each must cost what it draws, not what they share. */
+static Mesh *without_unused_vertices(const Mesh *mesh, Error *error) {
+    size_t count = mesh->index_count, kept = 0;
+    if (!mesh->indices || count >= mesh->vertex_count) return object_retain(mesh);
+    uint32_t *used = memory_resize(NULL, count, 2 * sizeof *used, error);
+    if (!used) return NULL;
+    uint32_t *indices = used + count;
+    for (size_t i = 0; i < count; i++) used[i] = indices[i] = mesh_element(mesh, i);
+    qsort(used, count, sizeof *used, by_number);
+    for (size_t i = 0; i < count && used[i] != MESH_RESTART; i++)
+        if (!kept || used[i] != used[kept - 1]) used[kept++] = used[i];
+    for (size_t i = 0; i < count; i++)
+        if (indices[i] != MESH_RESTART)
+            indices[i] = (uint32_t)((uint32_t *)bsearch(&indices[i], used, kept, sizeof *used, by_number) - used);
+    Mesh *result = renumber(mesh, used, kept, indices, error);
+    memory_free(used);
+    return result;
 }
 
 Mesh *mesh_with_generated(const Mesh *mesh, bool normals, bool tangents, Error *error) {
     normals = normals && !layout_find(mesh->layout, "normal");
     tangents = tangents && !layout_find(mesh->layout, "tangent");
     if (!normals && !tangents) return mesh_clone(mesh, error);
-    Generator generator = {.mesh = mesh, .tangents = tangents};
-    Layout *layout = extend_layout(mesh->layout, normals, tangents, error);
+    Mesh *used = without_unused_vertices(mesh, error);
+    Generator generator = {.mesh = used, .tangents = tangents};
+    Layout *layout = used ? extend_layout(mesh->layout, normals, tangents, error) : NULL;
     Mesh *base = layout && generate(&generator, error) ? split_vertices(&generator, error) : NULL;
     Mesh *result = base ? add_frames(base, layout, generator.frames.items, normals, error) : NULL;
     void *blocks[] = {generator.positions,     generator.normals,        generator.uvs,
@@ -351,6 +379,7 @@ Mesh *mesh_with_generated(const Mesh *mesh, bool normals, bool tangents, Error *
                       generator.corners.items, generator.triangles.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(blocks[i]);
     object_release(base);
+    object_release(used);
     object_release(layout);
     return result;
 }

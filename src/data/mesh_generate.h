@@ -8,5 +8,6 @@
 
 /* A new mesh for drawing, with a stream of float32 "normal", "tangent" or both; one that `mesh` has is kept instead.
  * Its elements match those of `mesh` one for one, so draw ranges hold, but vertices are split along creases and UV
- * mirrors. Where there is no surface the normal is +Z, and where there is no "uv" the tangent is any that fits. */
+ * mirrors, and unused ones may go. Where there is no surface the normal is +Z, and where there is no "uv" the tangent
+ * is any that fits. */
 Mesh *mesh_with_generated(const Mesh *mesh, bool normals, bool tangents, Error *error);

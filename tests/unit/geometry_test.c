@@ -108,6 +108,16 @@ static void generated_normals_and_tangents_match_those_of_shapes(void **state) {
     }
 }
 
+static void generated_normals_cost_only_the_vertices_in_use(void **state) {
+    Mesh *part = create((Shape){SHAPE_GRID, {2, 4}, .columns = 30, .rows = 30}, "position:float32x3");
+    assert_true(mesh_set_indices(part, (uint32_t[]){500, 531, 501, 501, 531, 532}, 6, INDEX_AUTOMATIC, &error));
+    Mesh *lit = mesh_with_generated(part, true, false, &error);
+    assert_int_equal(lit->vertex_count, 4);
+    expect_alike(part, lit, "position", 0);
+    for (size_t i = 0; i < 6; i++) assert_true(AT(lit, "normal", i)[1] == 1);
+    object_release(part), object_release(lit);
+}
+
 static Mesh *unindexed(const Mesh *mesh) {
     uint32_t *order = memory_allocate(mesh->index_count, sizeof *order, &error);
     for (size_t i = 0; i < mesh->index_count; i++) order[i] = mesh_element(mesh, i);
@@ -233,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_quad_has_uv_zero_at_its_top_left_and_a_grid_faces_up),
         cmocka_unit_test(a_shape_goes_into_any_layout_of_its_attributes),
         cmocka_unit_test(generated_normals_and_tangents_match_those_of_shapes),
+        cmocka_unit_test(generated_normals_cost_only_the_vertices_in_use),
         cmocka_unit_test(a_cube_of_eight_vertices_keeps_its_creases),
         cmocka_unit_test(mirrored_uvs_turn_the_handedness),
         cmocka_unit_test(every_mode_gets_unit_normals),
