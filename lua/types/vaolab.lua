@@ -51,7 +51,7 @@ function Resource:release() end
 ---@field draw_calls integer In the last frame or capture, as are the next three.
 ---@field triangles integer
 ---@field nodes_drawn integer
----@field nodes_culled integer
+---@field nodes_culled integer Those outside the view, hidden or not.
 ---@field nodes integer In `vl.scene`.
 ---@field buffers integer Live GL objects, as are the next four.
 ---@field vaos integer
