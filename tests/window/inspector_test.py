@@ -1,6 +1,7 @@
 """The inspector's panels, picking and views, in a real window."""
 
 import json
+import struct
 import subprocess
 
 from support import SOURCE, display
@@ -218,6 +219,18 @@ class Inspector(OverlayCase):
         self.see(lambda picture: band(picture, 0, 225) == band(original, 0, 225), "the split has moved")
         self.assertNotIn("layout", self.press("F3"))
         self.see(lambda picture: picture == original, "the split has gone")
+
+    def test_a_preset_holds_the_joints_of_every_mesh(self):
+        self.write("two.bin", struct.pack("<3f4B4H", 0, 0, 0, 1, 0, 0, 0, 300, 0, 0, 0))
+        self.write("two.gltf", json.dumps({
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0, "JOINTS_0": i}} for i in (1, 2)]}],
+            "accessors": [{"bufferView": 0, "byteOffset": offset, "componentType": kind, "type": shape, "count": 1}
+                          for offset, kind, shape in ((0, 5126, "VEC3"), (12, 5121, "VEC4"), (16, 5123, "VEC4"))],
+            "bufferViews": [{"buffer": 0, "byteLength": 24}], "buffers": [{"uri": "two.bin", "byteLength": 24}],
+        }))
+        self.open("two.gltf", "--size", "320x240")
+        self.assertIn("joints:uint16x4", self.press("F3")["layout"])
 
     def test_text_doubles_on_a_dense_display(self):
         xprop = ["xprop", "-display", display().env["DISPLAY"], "-root"]

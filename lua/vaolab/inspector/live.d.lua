@@ -107,8 +107,15 @@ function live.instances(index) end
 ---@return integer?
 function live.find(vao, index) end
 
----Every attribute of the main pass's meshes and instances, with the first format found for it.
----@return { name: string, format: string, encoding: vl.Encoding, generated: boolean }[]
+---@class vaolab.SceneAttribute
+---@field name string
+---@field format string The first that was found.
+---@field encoding vl.Encoding Of that one.
+---@field formats table<string, true> All that were found.
+---@field generated boolean
+
+---Every attribute of the main pass's meshes and instances.
+---@return vaolab.SceneAttribute[]
 function live.attributes() end
 
 ---What shows at a pixel of the picture.

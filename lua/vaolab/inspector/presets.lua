@@ -1,5 +1,6 @@
 -- The layouts that a key steps through while a model is open.
 local live = require "vaolab.live"
+local plain_format = require "vaolab.plain_format"
 local state = require "vaolab.inspector.state"
 local vl = require "vaolab"
 
@@ -33,6 +34,20 @@ function presets.name()
   return PRESETS[state.preset][1]
 end
 
+---An attribute as the meshes have it or, if they differ, in a format that holds them all.
+---@param attribute vaolab.SceneAttribute
+---@return table
+local function unchanged(attribute)
+  local forms = {}
+  for format in pairs(attribute.formats) do
+    forms[#forms + 1] = vl.layout({ { attribute.name, format } }).attributes[1]
+  end
+  if forms[2] then
+    return { attribute.name, plain_format(forms) }
+  end
+  return { attribute.name, attribute.format, encoding = attribute.encoding }
+end
+
 ---The preset's formats for the attributes that the model has.
 ---@param preset integer
 ---@return string
@@ -50,7 +65,7 @@ local function layout_for(preset)
   end
   for _, each in ipairs(attributes) do
     if unplaced[each.name] then
-      description[#description + 1] = { each.name, each.format, encoding = each.encoding }
+      description[#description + 1] = unchanged(each)
     end
   end
   return vl.layout(description).text
