@@ -67,7 +67,8 @@ static void a_replaced_file_keeps_its_permissions(void **state) {
     struct stat status;
     save_text("private", "one");
     assert_int_equal(chmod("private", 0600), 0);
-    assert_true(file_write("private", "two", 3, &error) && stat("private", &status) == 0);
+    assert_true(file_write("private", "two", 3, &error));
+    assert_int_equal(stat("private", &status), 0);
     assert_int_equal(status.st_mode & ACCESSPERMS, 0600);
 }
 
