@@ -138,9 +138,6 @@ static void list_attributes(lua_State *lua, const Layout *layout, size_t own_cou
             lua_pushvalue(lua, -1), lua_rawseti(lua, 1, (lua_Integer)lua_rawlen(lua, 1) + 1);
         }
         if (i < own_count) set_boolean(lua, "generated", false);
-        luaL_getsubtable(lua, -1, "formats");
-        set_boolean(lua, attribute->format->name, true);
-        lua_pop(lua, 1);
     }
 }
 

@@ -111,7 +111,6 @@ function live.find(vao, index) end
 ---@field name string
 ---@field format string The first that was found.
 ---@field encoding vl.Encoding Of that one.
----@field formats table<string, true> All that were found.
 ---@field generated boolean
 
 ---Every attribute of the main pass's meshes and instances.

@@ -38,11 +38,16 @@ end
 ---@param attribute vaolab.SceneAttribute
 ---@return table
 local function unchanged(attribute)
-  local forms = {}
-  for format in pairs(attribute.formats) do
-    forms[#forms + 1] = vl.layout({ { attribute.name, format } }).attributes[1]
+  local forms, differ = {}, false
+  for index = 1, state.vaos do
+    local mesh <close> = live.mesh(index)
+    for _, each in ipairs(mesh.layout.attributes) do
+      if each.name == attribute.name then
+        forms[#forms + 1], differ = each, differ or each.format ~= attribute.format
+      end
+    end
   end
-  if forms[2] then
+  if differ then
     return { attribute.name, plain_format(forms) }
   end
   return { attribute.name, attribute.format, encoding = attribute.encoding }
