@@ -42,6 +42,15 @@ json_t *event_string(const char *string) {
     return value;
 }
 
+static int append_chunk(const char *chars, size_t length, void *out) {
+    text_append(out, chars, length);
+    return 0;
+}
+
+void text_append_json(Text *out, const json_t *value, size_t flags) {
+    if (!value || json_dump_callback(value, append_chunk, out, flags) != 0) out->failed = true;
+}
+
 static void emit_problem(const char *kind, const Error *error) {
     event_emit(kind, "{s:o, s:o, s:i, s:o, s:o*}", "code", event_string(error->code), "file", event_string(error->file),
                "line", error->line, "message", event_string(error->message), "detail",

@@ -31,5 +31,8 @@ void event_warning(const Error *error);
 /* A JSON string from any bytes. */
 json_t *event_string(const char *string);
 
+/* Appends the value as JSON, with jansson's `flags`. A failure is left in `out`. */
+void text_append_json(Text *out, const json_t *value, size_t flags);
+
 /* Appends the event as a compiler would say it, with no final newline. Nothing for kinds that are too frequent. */
 void event_describe(const json_t *event, Text *out);

@@ -1,8 +1,9 @@
 /* The exported layout as data: Lua for vaolab itself, JSON for any other tool. */
 #include "data/export.h"
 
-#include <jansson.h>
 #include <string.h>
+
+#include "base/event.h"
 
 static void print_lua_string(const char *string, Text *out) {
     text_printf(out, "\"");
@@ -101,11 +102,6 @@ static json_t *describe_meshes(const Bundle *bundle) {
     return list;
 }
 
-static int take_json(const char *chars, size_t length, void *out) {
-    text_append(out, chars, length);
-    return 0;
-}
-
 void export_print_json(const Bundle *bundle, Text *out) {
     Text short_form = {0};
     layout_print_short(bundle->layout, &short_form);
@@ -115,8 +111,8 @@ void export_print_json(const Bundle *bundle, Text *out) {
                              "index_type", index_type_names[bundle->index_type], "streams", describe_streams(bundle),
                              "attributes", describe_attributes(bundle), "meshes", describe_meshes(bundle));
     /* Nine digits give back the same float. */
-    bool dumped = root && json_dump_callback(root, take_json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) == 0;
-    out->failed |= !dumped || short_form.failed;
+    text_append_json(out, root, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    out->failed |= short_form.failed;
     text_printf(out, "\n");
     json_decref(root);
     text_free(&short_form);

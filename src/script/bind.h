@@ -96,6 +96,7 @@ void set_number(lua_State *lua, const char *key, double value);
 void set_size(lua_State *lua, const char *key, size_t value);
 void set_boolean(lua_State *lua, const char *key, bool value);
 void set_string(lua_State *lua, const char *key, const char *value);
+void set_floats(lua_State *lua, const char *key, const float *values, size_t count);
 void set_function(lua_State *lua, const char *key, lua_CFunction function);
 
 static inline void push_size(lua_State *lua, size_t size) { lua_pushinteger(lua, (lua_Integer)size); }

@@ -225,16 +225,19 @@ void push_floats(lua_State *lua, const float *values, size_t count) {
     }
 }
 
+void set_floats(lua_State *lua, const char *key, const float *values, size_t count) {
+    push_floats(lua, values, count);
+    lua_setfield(lua, -2, key);
+}
+
 void push_box(lua_State *lua, Box box) {
     if (!(box.min[0] <= box.max[0])) {
         lua_pushnil(lua);
         return;
     }
     lua_createtable(lua, 0, 2);
-    push_floats(lua, box.min, 3);
-    lua_setfield(lua, -2, "min");
-    push_floats(lua, box.max, 3);
-    lua_setfield(lua, -2, "max");
+    set_floats(lua, "min", box.min, 3);
+    set_floats(lua, "max", box.max, 3);
 }
 
 Text *bind_text(lua_State *lua) {

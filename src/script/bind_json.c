@@ -73,16 +73,10 @@ static json_t *to_json(lua_State *lua, int index, int depth) {
     }
 }
 
-static int append_chunk(const char *chars, size_t length, void *text) {
-    text_append(text, chars, length);
-    return 0;
-}
-
 void push_json_text(lua_State *lua, int index, bool indent) {
     json_t *value = to_json(lua, index, 0);
     if (!value) RAISE(lua, "argument-type", "JSON takes only lists, tables with string keys, and plain values.");
-    json_dump_callback(value, append_chunk, bind_text(lua),
-                       EVENT_JSON_FLAGS | JSON_SORT_KEYS | JSON_INDENT(indent * 2));
+    text_append_json(bind_text(lua), value, EVENT_JSON_FLAGS | JSON_SORT_KEYS | JSON_INDENT(indent * 2));
     json_decref(value);
     push_text(lua);
 }

@@ -344,8 +344,7 @@ static void define_maker(lua_State *lua, size_t count, lua_CFunction make, const
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     lua_newtable(lua);
-    lua_pushcfunction(lua, make);
-    lua_setfield(lua, -2, "__call");
+    set_function(lua, "__call", make);
     lua_setmetatable(lua, -2);
     bind_guard_table(lua, count == QUAT ? "vl.quat" : "vl.mat4");
     lua_setfield(lua, -2, name_of(count));
@@ -373,8 +372,7 @@ void bind_open_math(lua_State *lua) {
     define_type(lua, VEC3, vec3_methods);
     define_type(lua, QUAT, quat_methods);
     define_type(lua, MAT4, mat4_methods);
-    lua_pushcfunction(lua, new_vec3);
-    lua_setfield(lua, -2, "vec3");
+    set_function(lua, "vec3", new_vec3);
     define_maker(lua, QUAT, new_quat, quat_makers);
     define_maker(lua, MAT4, new_mat4, mat4_makers);
 }

@@ -15,11 +15,6 @@ static void *load(const void *path, FileSet *files, Error *error) {
     return model;
 }
 
-static void set_floats(lua_State *lua, const char *key, const float *values, size_t count) {
-    push_floats(lua, values, count);
-    lua_setfield(lua, -2, key);
-}
-
 static void fill_material(lua_State *lua, const Material *material) {
     static const char *const map_keys[MAP_COUNT] = {"base_color_map", "metallic_roughness_map", "normal_map",
                                                     "occlusion_map", "emissive_map"};
